@@ -1,0 +1,1 @@
+"""Train classifiers side by side and learn whether the difference is real."""

@@ -1,0 +1,1 @@
+"""Everything that holds for any learner, dataset or report. Imports no plugin."""

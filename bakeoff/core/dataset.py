@@ -1,0 +1,38 @@
+"""Labelled rows, ready to be split."""
+
+import msgspec
+
+from bakeoff.core.arrays import Floats, Ints
+
+
+class Feature(msgspec.Struct, frozen=True):
+    """One source column in use."""
+
+    name: str
+    position: int  # among the source's columns, from 0
+    categories: tuple[str, ...] | None = None  # None for numbers
+    decimal: str = "."  # the mark its numbers were written with
+
+
+class Schema(msgspec.Struct, frozen=True):
+    """How a table was read: enough to read a second table the same way."""
+
+    features: tuple[Feature, ...]
+    target: str
+    target_position: int
+    classes: tuple[str, ...]  # of two classes, the second is +1
+    width: int  # the source's columns, dropped ones and the label included
+    named: bool  # whether the source had column names of its own
+    one_against_rest: bool = False  # every class but the second was merged into the first
+
+
+class Dataset(msgspec.Struct):
+    """`X` has a column a feature: NaN where missing, and a category as its position."""
+
+    name: str
+    schema: Schema
+    X: Floats
+    y: Ints  # positions in `schema.classes`
+    reading: str  # how the source was read, in a phrase
+    dropped: dict[str, str]  # column -> reason
+    notes: list[str]  # each dropped row and other guess, a sentence each

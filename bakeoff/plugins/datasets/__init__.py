@@ -1,0 +1,1 @@
+"""Iris, generated data and the file readers."""
