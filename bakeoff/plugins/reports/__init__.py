@@ -1,0 +1,27 @@
+"""The built-in reports. Each renderer's module is imported only when it is asked to draw."""
+
+from importlib import import_module
+
+from bakeoff.core.report import Report
+from bakeoff.core.results import Document
+
+
+def _report(name: str, extension: str, module: str, function: str = "render") -> Report:
+    def render(document: Document) -> str | bytes:
+        drawn: str | bytes = getattr(import_module(f"{__name__}.{module}"), function)(document)
+        return drawn
+
+    return Report(name, (extension,), render)
+
+
+REPORTS: list[Report] = [
+    _report("terminal", ".txt", "terminal"),
+    _report("markdown", ".md", "markdown"),
+    _report("csv", ".csv", "spreadsheet"),
+    _report("latex", ".tex", "latex"),
+    _report("html", ".html", "html"),
+    _report("png", ".png", "figures", "png"),
+    _report("svg", ".svg", "figures", "svg"),
+    _report("pdf", ".pdf", "figures", "pdf"),
+    _report("gif", ".gif", "figures.animation"),
+]

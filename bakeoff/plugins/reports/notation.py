@@ -1,0 +1,66 @@
+"""How numbers and metrics are written for people."""
+
+from bakeoff.core.results import Spread
+
+ABSENT = "-"
+
+METRIC_NAMES = {
+    "accuracy": "accuracy",
+    "balanced_accuracy": "balanced accuracy",
+    "precision": "precision",
+    "recall": "recall",
+    "f1": "F1",
+    "mcc": "MCC",
+    "roc_auc": "ROC AUC",
+}
+SHARES = {"accuracy", "balanced_accuracy", "precision", "recall"}
+
+
+def number(value: float | None, digits: int = 6) -> str:
+    return ABSENT if value is None else f"{value + 0.0:.{digits}g}"  # -0.0 + 0.0 is 0.0
+
+
+def count(value: float | None) -> str:
+    """A count, or a mean of counts."""
+    if value is None:
+        return ABSENT
+    return f"{value:,.0f}" if value >= 1000 or value == int(value) else f"{value:.1f}"
+
+
+def percent(share: float | None) -> str:
+    """One decimal, or as many as keep a few wrong rows from reading as none."""
+    if share is None:
+        return ABSENT
+    decimals = 1
+    while 1e-9 < min(share, 1 - share) < 0.005 / 10**decimals:
+        decimals += 1
+    return f"{share:.{decimals}%}"
+
+
+def score(metric: str, value: float | None) -> str:
+    if metric in SHARES or value is None:
+        return percent(value)
+    return f"{value:.3f}"
+
+
+def score_with_spread(metric: str, spread: Spread) -> str:
+    mean = score(metric, spread.mean)
+    if spread.std is None:
+        return mean
+    return f"{mean} ± {spread.std * 100:4.1f}" if metric in SHARES else f"{mean} ± {spread.std:.3f}"
+
+
+def gap(metric: str, value: float) -> str:
+    return f"{value * 100:+.1f}" if metric in SHARES else f"{value:+.3f}"
+
+
+def p_value(p: float) -> str:
+    return "<0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return ABSENT
+    if seconds >= 0.9995:
+        return f"{seconds:,.1f} s"
+    return f"{seconds * 1000:.{1 if seconds < 0.01 else 0}f} ms"

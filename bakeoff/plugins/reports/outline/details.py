@@ -1,0 +1,86 @@
+"""The tables behind the verdict, for the formats that have room for them."""
+
+from collections.abc import Iterator
+
+from bakeoff.core.results import Comparison, Overall, OverallPair
+from bakeoff.plugins.reports import notation
+from bakeoff.plugins.reports.blocks import Block, Heading, Paragraph, Table
+from bakeoff.plugins.reports.study import Study, confusion_of, spread_of
+
+_OUTCOME = ["p", "adjusted p", "better"]
+MOST_CLASSES_TABULATED = 30
+MISTAKES_LISTED = 20
+
+
+def metrics(study: Study) -> Iterator[Block]:
+    names = notation.METRIC_NAMES
+    rows = [
+        [result.learner, *(notation.score_with_spread(n, spread_of(result, n)) for n in names)]
+        for result in study.results
+        if result.metrics
+    ]
+    if rows:
+        yield Heading(f"All metrics, on the {study.scored_on} rows", 2)
+        yield Table(["learner", *names.values()], rows)
+
+
+def pairs(study: Study) -> Iterator[Block]:
+    metric = study.document.metric
+    found = [pair for pair in study.document.comparisons if pair.dataset == study.data.name]
+    if not found:
+        return
+    unit = ", in percentage points" if metric in notation.SHARES else ""
+    yield Heading("Pairwise comparisons", 2)
+    yield Paragraph(
+        f"Test: {', '.join(dict.fromkeys(pair.test for pair in found))}. "
+        f"The gap is A minus B in {notation.METRIC_NAMES[metric]}{unit}. "
+        "Holm's method adjusts p for the number of pairs; the interval is not adjusted."
+    )
+    rows = []
+    for pair in found:
+        interval = " to ".join(notation.gap(metric, end) for end in pair.interval)
+        rows.append([pair.a, pair.b, notation.gap(metric, pair.gap), interval, *_outcome(pair)])
+    yield Table(["A", "B", "gap", "95% interval", *_OUTCOME], rows, keys=2)
+
+
+def overall_pairs(across: Overall) -> Iterator[Block]:
+    if across.pairs:
+        yield Heading("Wilcoxon's signed-rank tests, adjusted by Holm's method", 2)
+        rows = [[pair.a, pair.b, *_outcome(pair)] for pair in across.pairs]
+        yield Table(["A", "B", *_OUTCOME], rows, keys=2)
+
+
+def confusions(study: Study) -> Iterator[Block]:
+    classes = list(study.data.classes)
+    for result in study.finished:
+        if matrix := confusion_of(result):
+            yield Heading(f"Confusion matrix of {result.learner} ({confusion_basis(study)})", 2)
+            if len(classes) > MOST_CLASSES_TABULATED:
+                yield Paragraph(f"The commonest mistakes among {len(classes)} classes.")
+                yield _commonest_mistakes(matrix, classes)
+            else:
+                named = zip(classes, matrix, strict=True)
+                rows = [[name, *map(notation.count, counts)] for name, counts in named]
+                yield Table(["true \\ predicted", *classes], rows)
+
+
+def confusion_basis(study: Study) -> str:
+    summed = f", summed over {study.splits:,} splits" if study.splits > 1 else ""
+    return f"{study.scored_on} rows{summed}"
+
+
+def _commonest_mistakes(matrix: list[list[int]], classes: list[str]) -> Table:
+    mistakes = [
+        (times, classes[true], classes[predicted])
+        for true, counts in enumerate(matrix)
+        for predicted, times in enumerate(counts)
+        if times and true != predicted
+    ]
+    commonest = sorted(mistakes, key=lambda mistake: -mistake[0])[:MISTAKES_LISTED]
+    rows = [[true, predicted, notation.count(times)] for times, true, predicted in commonest]
+    return Table(["true", "predicted", "rows"], rows)
+
+
+def _outcome(pair: Comparison | OverallPair) -> list[str]:
+    better = {pair.a: "A", pair.b: "B"}.get(pair.better or "", "cannot tell")
+    return [notation.p_value(pair.p), notation.p_value(pair.p_adjusted), better]

@@ -1,0 +1,71 @@
+"""The table of learners and the verdict on it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from bakeoff.core.results import LearnerResult, Overall
+from bakeoff.plugins.reports import notation
+from bakeoff.plugins.reports.blocks import Block, Heading, Paragraph, Table
+from bakeoff.plugins.reports.series import quantity_name, samples
+from bakeoff.plugins.reports.study import Study, mean_of, spread_of, stop_of
+
+
+def standings(study: Study) -> Iterator[Block]:
+    rows = [_row(study, result) for result in study.results]
+    if rows:
+        keys = 2 if "#" in rows[0] else 1
+        yield Table(list(rows[0]), [list(row.values()) for row in rows], keys)
+    if study.splits > 1:
+        splits = f"{study.splits:,} {'splits' if study.is_tested else 'runs'}"
+        yield Paragraph(f"Means over {splits}; ± is the standard deviation.", "note")
+    yield from _remarks(study)
+    if verdict := study.document.verdicts.get(study.data.name):
+        yield Paragraph(verdict, "verdict")
+
+
+def repeats(study: Study) -> Iterator[Block]:
+    for quantity, found in samples(study).items():
+        write = notation.count if quantity == "updates" else notation.percent
+        rows = []
+        for learner, values in found:
+            centre = [values.mean(), np.median(values), values.std(ddof=1)]
+            rows.append([learner, *map(write, [*centre, values.min(), values.max()])])
+        yield Heading(f"{quantity_name(quantity).capitalize()} over {study.splits:,} runs", 2)
+        yield Table(["learner", "mean", "median", "s.d.", "min", "max"], rows)
+
+
+def overall(across: Overall) -> Iterator[Block]:
+    yield Heading("Across the datasets")
+    rows = [[learner, f"{rank:.2f}"] for learner, rank in across.mean_ranks.items()]
+    yield Table(["learner", "mean rank"], rows)
+    yield Paragraph(across.verdict, "verdict")
+
+
+def _row(study: Study, result: LearnerResult) -> dict[str, str]:
+    metric = study.document.metric
+    row = {"#": notation.count(result.rank)} if study.document.kind == "compare" else {}
+    row["learner"] = result.learner
+    row[study.score_name] = notation.score_with_spread(metric, spread_of(result, metric))
+    if study.data.imbalanced:
+        for beside in sorted({"accuracy", "balanced_accuracy"} - {metric}):
+            row[notation.METRIC_NAMES[beside]] = notation.percent(spread_of(result, beside).mean)
+    error = mean_of(result, "train_error") if result.status == "ok" else None
+    return row | {
+        "train error": notation.percent(error),
+        "epochs": notation.count(mean_of(result, "epochs")),
+        "updates": notation.count(mean_of(result, "updates")),
+        "stop": stop_of(result),
+        "time": notation.duration(mean_of(result, "seconds")),
+    }
+
+
+def _remarks(study: Study) -> Iterator[Block]:
+    authors: dict[str, list[str]] = {}
+    for result in study.results:
+        if result.reason:
+            yield Paragraph(f"{result.learner}: {' '.join(result.reason.split())}", "problem")
+        for note in result.notes:
+            authors.setdefault(note, []).append(result.learner)
+    for note, learners in authors.items():
+        yield Paragraph(f"{', '.join(learners)}: {note}", "note")

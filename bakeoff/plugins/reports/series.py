@@ -1,0 +1,97 @@
+"""Turns runs into the curves and histograms that the terminal and the figures both draw."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bakeoff.core.results import LearnerResult
+from bakeoff.plugins.reports.study import Quantity, Study, values_of
+
+Values: TypeAlias = NDArray[np.float64]
+CurveName: TypeAlias = Literal["train_error", "test_error", "updates", "loss"]
+
+CURVE_TITLES: dict[CurveName, str] = {
+    "train_error": "Rows wrong at the end of each epoch",
+    "updates": "Updates made during each epoch",
+    "loss": "Loss at the end of each epoch",
+}
+PER_UPDATE_TITLE = "Training rows wrong after each update"
+MOST_POINTS = 2000  # no drawing resolves more
+
+
+class Curve(NamedTuple):
+    steps: Values  # epochs or updates, from 1
+    runs: Values  # [run][step]; NaN where a value was not finite
+
+    @property
+    def mean(self) -> Values:
+        # Dividing first keeps the sum of diverged losses finite.
+        mean: Values = (self.runs / len(self.runs)).sum(axis=0)
+        return mean
+
+
+class Sample(NamedTuple):
+    """One quantity of one learner, a value a run."""
+
+    learner: str
+    values: Values
+
+    def histogram(self, most_bins: int) -> tuple[NDArray[np.intp], Values]:
+        """Counts and edges. Counts of rows lie on a grid, so each bin spans whole steps of it."""
+        gaps = np.diff(np.sort(self.values))
+        step = min(gaps[gaps > 1e-12], default=1.0 if self.values[0] >= 1 else 0.01)
+        places = np.rint((self.values - self.values.min()) / step).astype(np.int64)
+        steps_a_bin = places.max() // most_bins + 1
+        counts = np.bincount(places // steps_a_bin)
+        return counts, self.values.min() + step * (np.arange(len(counts) + 1) * steps_a_bin - 0.5)
+
+
+def epoch_curve(result: LearnerResult, name: CurveName) -> Curve | None:
+    curves = [getattr(run.curves, name) for run in result.runs]
+    return _aligned(curves, ends_at_zero=name == "updates")
+
+
+def update_curves(result: LearnerResult) -> dict[str, Curve]:
+    recorded = [run.per_update for run in result.runs if run.per_update]
+    curves = {
+        "current": _aligned([each.current for each in recorded]),
+        "kept": _aligned([each.kept for each in recorded]),
+    }
+    return {name: curve for name, curve in curves.items() if curve}
+
+
+def samples(study: Study) -> dict[Quantity, list[Sample]]:
+    """The updates and the error of each run, where there are runs enough for a histogram."""
+    if not study.is_repeated:
+        return {}
+    quantities: list[Quantity] = ["updates", "test_error" if study.is_tested else "train_error"]
+    found: dict[Quantity, list[Sample]] = {}
+    for quantity in quantities:
+        for result in study.finished:
+            if len(values := values_of(result, quantity)) > 1:
+                sample = Sample(result.learner, np.array(values, dtype=float))
+                found.setdefault(quantity, []).append(sample)
+    return found
+
+
+def quantity_name(quantity: Quantity) -> str:
+    return quantity.replace("train_", "training ").replace("_", " ")
+
+
+def _aligned(
+    curves: Sequence[Sequence[float | None] | None], ends_at_zero: bool = False
+) -> Curve | None:
+    """Stretch runs to one length: a finished run keeps its last value, or makes no updates."""
+    present = [np.array(curve, dtype=float) for curve in curves if curve]
+    if not present:
+        return None
+    longest = max(map(len, present))
+    places = np.linspace(0, longest - 1, min(longest, MOST_POINTS)).round().astype(int)
+    runs = [
+        np.append(curve, 0 if ends_at_zero else curve[-1]).take(places, mode="clip")
+        for curve in present
+    ]
+    curve = Curve(places + 1.0, np.array(runs))
+    return curve if np.isfinite(curve.mean).any() else None

@@ -1,0 +1,70 @@
+"""The terminal report."""
+
+import sys
+from collections.abc import Iterable, Iterator
+
+from bakeoff.core.results import Document
+from bakeoff.plugins.reports.blocks import Block, Heading, Paragraph, Plots, Table
+from bakeoff.plugins.reports.listing import listing
+from bakeoff.plugins.reports.outline import outline
+from bakeoff.plugins.reports.terminal.screen import Screen
+from bakeoff.plugins.reports.terminal.table import table_lines
+
+_TONES = {
+    "plain": ("", ""),
+    "verdict": ("", "bold"),
+    "note": ("- ", ""),
+    "problem": ("! ", "red"),
+}
+
+
+def show(document: Document) -> None:
+    show_blocks(outline(document, detailed=False))
+
+
+def show_blocks(blocks: Iterable[Block]) -> None:
+    sys.stdout.write(_text(blocks, Screen.of_standard_output()))
+
+
+def render(document: Document) -> str:
+    """The same text wherever it is drawn: 80 columns, no colour."""
+    return _text(outline(document, detailed=False), Screen())
+
+
+def _text(blocks: Iterable[Block], screen: Screen) -> str:
+    lines: list[str] = []
+    previous: Block | None = None
+    for block in blocks:
+        if drawn := list(_lines(block, screen)):
+            if previous and _stand_apart(previous, block):
+                lines.append("")
+            lines += drawn
+            previous = block
+    return "".join(f"{line.rstrip()}\n" for line in lines)
+
+
+def _stand_apart(above: Block, below: Block) -> bool:
+    if isinstance(below, Heading | Plots):
+        return True
+    if isinstance(above, Heading):
+        return False
+    if isinstance(above, Paragraph) and isinstance(below, Paragraph):
+        return "verdict" in (above.tone, below.tone)
+    return True
+
+
+def _lines(block: Block, screen: Screen) -> Iterator[str]:
+    match block:
+        case Heading():
+            yield from screen.prose(block.text, style="bold cyan" if block.level == 1 else "bold")
+        case Paragraph():
+            yield from screen.prose(block.text, *_TONES[block.tone])
+        case Table():
+            yield from table_lines(block, screen)
+        case Plots():
+            # Commands that draw no plot are spared the import.
+            from bakeoff.plugins.reports.terminal.plots import plot_lines
+
+            yield from plot_lines(block.study, screen)
+        case _:
+            yield from listing(block, screen.width, screen.clean)

@@ -1,0 +1,123 @@
+"""Which curves and histograms the terminal shows for a dataset."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+
+from bakeoff.core.results import LearnerResult
+from bakeoff.plugins.reports import notation, series
+from bakeoff.plugins.reports.series import Curve, CurveName, Sample
+from bakeoff.plugins.reports.study import Study
+from bakeoff.plugins.reports.terminal.canvas import Axis
+from bakeoff.plugins.reports.terminal.panels import Panel, panel_rows
+from bakeoff.plugins.reports.terminal.scatter import scatter_lines
+from bakeoff.plugins.reports.terminal.screen import Screen
+
+MOST_LEARNERS = 9
+MOST_DATASETS = 3
+SHORT_RUN = 15  # epochs whose numbers are printed one by one
+BINS = 18
+
+Writer = Callable[[float], str]
+
+
+def plot_lines(study: Study, screen: Screen) -> Iterator[str]:
+    if study.document.kind == "inspect":
+        yield from scatter_lines(study.data, screen)
+        return
+    if len(study.document.datasets) > MOST_DATASETS:
+        return
+    shown = study._replace(results=study.learners[:MOST_LEARNERS])
+    rows = {title: panels for title, panels in _rows(shown) if panels}
+    for place, (title, panels) in enumerate(rows.items()):
+        if place:
+            yield ""
+        yield from panel_rows(title, panels, max(map(len, rows.values())), screen)
+    if len(study.learners) > MOST_LEARNERS:
+        note = f"These are the first {MOST_LEARNERS} learners; --plots DIR draws them all."
+        yield from screen.prose(note)
+
+
+def _rows(study: Study) -> Iterator[tuple[str, list[Panel]]]:
+    for quantity, samples in series.samples(study).items():
+        write = notation.count if quantity == "updates" else notation.percent
+        title = f"Number of runs by {series.quantity_name(quantity)}"
+        yield title, [_histogram(sample, write) for sample in samples]
+    mean = [f"mean of {study.splits:,} runs"] if study.splits > 1 else []
+    for name, title in series.CURVE_TITLES.items():
+        basis = ", ".join(["training rows"] * (name == "train_error") + mean)
+        yield (f"{title} ({basis})" if basis else title), _epoch_panels(study, name)
+    per_update = [
+        (f"{result.learner}, {name} weights", curve)
+        for result in study.learners
+        for name, curve in series.update_curves(result).items()
+    ]
+    shared = [curve for _, curve in per_update]
+    yield (
+        series.PER_UPDATE_TITLE + "".join(f" ({text})" for text in mean),
+        [_curve(name, curve, shared, notation.percent) for name, curve in per_update],
+    )
+
+
+def _epoch_panels(study: Study, name: CurveName) -> list[Panel]:
+    protocol = study.data.protocol
+    rows = protocol.train_rows if protocol else study.data.rows
+    write: Writer = partial(notation.number, digits=3) if name == "loss" else notation.count
+    if name == "train_error" and study.splits > 1:
+        write = notation.percent
+    curves = [
+        (result, curve) for result in study.learners if (curve := series.epoch_curve(result, name))
+    ]
+    if name == "train_error" and study.splits == 1:
+        curves = [(result, Curve(c.steps, np.rint(c.runs * rows))) for result, c in curves]
+
+    shared = [curve for result, curve in curves if not _stands_alone(name, result, curve)]
+    panels = []
+    for result, curve in curves:
+        is_alone = _stands_alone(name, result, curve)
+        panel = _curve(result.learner, curve, [curve] if is_alone else shared, write)
+        if is_alone and name == "loss":
+            panel = _on_log_scale(panel, write)
+        elif is_alone:
+            panel = panel._replace(caption=f"{write(curve.mean[0])} in every epoch")
+        elif study.splits == 1 and name != "loss" and len(curve.steps) <= SHORT_RUN:
+            panel = panel._replace(caption=" ".join(map(write, curve.mean)))
+        panels.append(panel)
+    return panels
+
+
+def _stands_alone(name: CurveName, result: LearnerResult, curve: Curve) -> bool:
+    """A diverged loss, or an update on every row, would flatten the others on a shared scale."""
+    if name == "loss":
+        return result.status == "diverged" and bool((curve.mean > 0).any())
+    return name == "updates" and len(curve.steps) > 1 and bool(np.ptp(curve.mean) == 0)
+
+
+def _curve(name: str, curve: Curve, scale: list[Curve], write: Writer) -> Panel:
+    last = max(each.steps[-1] for each in scale)
+    values = np.concatenate([each.mean for each in scale])
+    low, high = min(np.nanmin(values), 0), np.nanmax(values)
+    x = Axis(1, last, "1", notation.count(last))
+    y = Axis(low, high, write(low) if low else "0", write(high) if high > low else "")
+    caption = f"ends at {write(curve.mean[np.isfinite(curve.mean)][-1])}"
+    return Panel(name, curve.steps, curve.mean, x, y, caption, "cyan")
+
+
+def _on_log_scale(panel: Panel, write: Writer) -> Panel:
+    positive = np.where(panel.ys > 0, panel.ys, np.nan)
+    low, high = np.nanmin(positive), np.nanmax(positive)
+    y = Axis(np.log10(low), np.log10(high), write(low), write(high))
+    return panel._replace(ys=np.log10(positive), y=y, caption="diverged; log scale", colour="red")
+
+
+def _histogram(sample: Sample, write: Writer) -> Panel:
+    counts, _ = sample.histogram(BINS)
+    # A pen stroke up each column of dots fills the bars.
+    columns = np.linspace(0, len(counts), 200, endpoint=False)
+    heights = counts[columns.astype(int)]
+    strokes = np.column_stack([0 * columns, heights, np.nan * columns])
+    strokes[heights == 0] = np.nan
+    x = Axis(0, len(counts), write(sample.values.min()), write(sample.values.max()))
+    y = Axis(0, counts.max(), "0", notation.count(counts.max()))
+    return Panel(sample.learner, columns.repeat(3), strokes.ravel(), x, y, "", "cyan")
