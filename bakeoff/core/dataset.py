@@ -12,6 +12,7 @@ class Feature(msgspec.Struct, frozen=True):
     position: int  # among the source's columns, from 0
     categories: tuple[str, ...] | None = None  # None for numbers
     decimal: str = "."  # the mark its numbers were written with
+    unit: str = ""  # the currency or unit written in each of its cells
 
 
 class Schema(msgspec.Struct, frozen=True):
@@ -24,6 +25,10 @@ class Schema(msgspec.Struct, frozen=True):
     width: int  # the source's columns, dropped ones and the label included
     named: bool  # whether the source had column names of its own
     one_against_rest: bool = False  # every class but the second was merged into the first
+    merged_classes: tuple[str, ...] = ()  # the classes that make up that first one
+    omitted_classes: tuple[str, ...] = ()  # left out by --classes
+    missing: tuple[str, ...] = ()  # --missing and --exact-text, as given in training
+    exact_text: bool = False
 
 
 class Dataset(msgspec.Struct):

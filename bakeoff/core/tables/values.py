@@ -1,0 +1,86 @@
+"""A column once its cells are understood: numbers, or categories."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from bakeoff.core.arrays import Bools, Floats
+from bakeoff.core.dataset import Feature
+from bakeoff.core.errors import InputError
+from bakeoff.core.tables.numerals import number_name
+
+# Enough rows to show cheaply that a long column is a measurement.
+GLANCE = 1_000
+BLOCK_CELLS = 2**17
+
+
+@dataclass
+class Values:
+    feature: Feature
+    data: Floats  # numbers, or positions in `feature.categories`; NaN where missing
+    problem: str | None = None  # a refusal that matters only if the column is used
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return self.feature.name
+
+    @property
+    def is_text(self) -> bool:
+        return self.feature.categories is not None
+
+    @cached_property
+    def gaps(self) -> Bools:
+        return np.isnan(self.data)
+
+    @cached_property
+    def present(self) -> Floats:
+        return self.data[~self.gaps] if self.gaps.any() else self.data
+
+    @cached_property
+    def distinct(self) -> Floats:
+        ordered = np.sort(self.present)
+        return ordered[np.diff(ordered, prepend=np.nan) != 0]
+
+    @cached_property
+    def is_whole(self) -> bool:
+        parts = (self.present[:GLANCE], self.present[GLANCE:])
+        return all((part == np.rint(part)).all() for part in parts)
+
+    @cached_property
+    def is_constant(self) -> bool:
+        parts = (self.present[:GLANCE], self.present[GLANCE:])
+        return all((part == self.present[:1]).all() for part in parts)
+
+    def has_more_than(self, count: float) -> bool:
+        """Whether there are more distinct values than `count`."""
+        return len(set(self.present[:GLANCE].tolist())) > count or len(self.distinct) > count
+
+    def checked(self) -> "Values":
+        if self.problem:
+            raise InputError(self.problem)
+        return self
+
+    def of_rows(self, rows: Bools) -> "Values":
+        return self if rows.all() else replace(self, data=self.data[rows])
+
+    def as_categories(self) -> "Values":
+        """The same column as categories, with only those that occur in it."""
+        known = self.feature.categories
+        names = tuple(
+            number_name(value) if known is None else known[int(value)]
+            for value in self.distinct.tolist()
+        )
+        data = np.where(self.gaps, np.nan, np.searchsorted(self.distinct, self.data))
+        feature = Feature(self.name, self.feature.position, names, self.feature.decimal)
+        return replace(self, feature=feature, data=data)
+
+
+def side_by_side(columns: list[Floats]) -> Floats:
+    """Stack columns into a C-ordered matrix, in blocks that stay in the processor's cache."""
+    matrix = np.empty((len(columns[0]), len(columns)))
+    step = max(GLANCE, BLOCK_CELLS // len(columns))
+    for start in range(0, len(matrix), step):
+        matrix[start : start + step] = np.array([c[start : start + step] for c in columns]).T
+    return matrix
