@@ -5,6 +5,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+from bakeoff.core.results import Overall
 from bakeoff.plugins.reports.study import Study
 
 _NUMERIC = re.compile(r"[-+<\d.,e%± ]*( m?s)?|[-+\d.]+ to [-+\d.]+")
@@ -44,9 +45,9 @@ class Command(Struct, frozen=True):
 
 
 class Plots(Struct, frozen=True):
-    """Where a format that can draw puts a dataset's plots."""
+    """Where a format that can draw puts the plots of a dataset, or of the ranks across all."""
 
-    study: Study
+    subject: Study | Overall
 
 
 Block: TypeAlias = Heading | Paragraph | Table | Equations | Command | Plots

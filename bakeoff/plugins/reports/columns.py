@@ -51,3 +51,8 @@ def _widened(columns: list[Column], wanted: list[int], width: int) -> list[Colum
         if short := [place for place in widths if widths[place] < wanted[place]]:
             widths[min(short, key=widths.__getitem__)] += 1
     return [column._replace(width=widths[column.place]) for column in columns]
+
+
+def padded(text: str, width: int, flush_right: bool = False) -> str:
+    padding = " " * (width - cell_len(text))
+    return padding + text if flush_right else text + padding

@@ -18,6 +18,7 @@ CURVE_TITLES: dict[CurveName, str] = {
     "loss": "Loss at the end of each epoch",
 }
 PER_UPDATE_TITLE = "Training rows wrong after each update"
+SHORT_RUN = 15  # epochs whose numbers are printed one by one
 MOST_POINTS = 2000  # no drawing resolves more
 
 
@@ -51,6 +52,21 @@ class Sample(NamedTuple):
 def epoch_curve(result: LearnerResult, name: CurveName) -> Curve | None:
     curves = [getattr(run.curves, name) for run in result.runs]
     return _aligned(curves, ends_at_zero=name == "updates")
+
+
+def counted_curves(study: Study, name: CurveName) -> list[tuple[LearnerResult, Curve]]:
+    """Each learner's curve. On one split the training error is a count of rows, not a share."""
+    curves = [(result, curve) for result in study.learners if (curve := epoch_curve(result, name))]
+    if name == "train_error" and study.splits == 1 and (protocol := study.data.protocol):
+        return [(r, c._replace(runs=np.rint(c.runs * protocol.train_rows))) for r, c in curves]
+    return curves
+
+
+def needs_own_scale(name: CurveName, result: LearnerResult, curve: Curve) -> bool:
+    """A diverged loss, or an update on every row, would flatten the others on a shared scale."""
+    if name == "loss":
+        return result.status == "diverged" and bool((curve.mean > 0).any())
+    return name == "updates" and len(curve.steps) > 1 and bool(np.ptp(curve.mean) == 0)
 
 
 def update_curves(result: LearnerResult) -> dict[str, Curve]:

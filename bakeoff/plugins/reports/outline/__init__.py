@@ -19,6 +19,7 @@ def outline(document: Document, *, detailed: bool) -> Iterator[Block]:
             yield from _section(study, detailed)
     if document.overall:
         yield from ranking.overall(document.overall)
+        yield Plots(document.overall)
         if detailed:
             yield from details.overall_pairs(document.overall)
     if document.notes:
@@ -67,6 +68,7 @@ def _section(study: Study, detailed: bool) -> Iterator[Block]:
     yield from models.traces(study)
     yield Plots(study)
     if detailed:
+        yield from details.short_curves(study)
         yield from details.metrics(study)
         yield from details.pairs(study)
         yield from details.confusions(study)

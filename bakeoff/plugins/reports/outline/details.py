@@ -1,15 +1,34 @@
 """The tables behind the verdict, for the formats that have room for them."""
 
 from collections.abc import Iterator
+from functools import partial
+from math import isfinite
 
 from bakeoff.core.results import Comparison, Overall, OverallPair
-from bakeoff.plugins.reports import notation
+from bakeoff.plugins.reports import notation, series
 from bakeoff.plugins.reports.blocks import Block, Heading, Paragraph, Table
 from bakeoff.plugins.reports.study import Study, confusion_of, spread_of
 
 _OUTCOME = ["p", "adjusted p", "better"]
 MOST_CLASSES_TABULATED = 30
 MISTAKES_LISTED = 20
+
+
+def short_curves(study: Study) -> Iterator[Block]:
+    """The numbers of one short run, an epoch a column."""
+    if study.splits > 1:
+        return
+    for name, title in series.CURVE_TITLES.items():
+        write = partial(notation.number, digits=3) if name == "loss" else notation.count
+        curves = series.counted_curves(study, name)
+        epochs = max((len(curve.steps) for _, curve in curves), default=0)
+        if 1 < epochs <= series.SHORT_RUN:
+            rows = []
+            for result, curve in curves:
+                cells = [write(value if isfinite(value) else None) for value in curve.mean]
+                rows.append([result.learner, *cells, *[""] * (epochs - len(cells))])
+            yield Heading(title + (" (training rows)" if name == "train_error" else ""), 2)
+            yield Table(["learner", *map(str, range(1, epochs + 1))], rows)
 
 
 def metrics(study: Study) -> Iterator[Block]:

@@ -18,7 +18,7 @@ def standings(study: Study) -> Iterator[Block]:
         yield Table(list(rows[0]), [list(row.values()) for row in rows], keys)
     if study.splits > 1:
         splits = f"{study.splits:,} {'splits' if study.is_tested else 'runs'}"
-        yield Paragraph(f"Means over {splits}; ± is the standard deviation.", "note")
+        yield Paragraph(f"Means over {splits}; ± is the standard deviation.")
     yield from _remarks(study)
     if verdict := study.document.verdicts.get(study.data.name):
         yield Paragraph(verdict, "verdict")

@@ -4,9 +4,18 @@ import sys
 from collections.abc import Iterable, Iterator
 
 from bakeoff.core.results import Document
-from bakeoff.plugins.reports.blocks import Block, Heading, Paragraph, Plots, Table
+from bakeoff.plugins.reports.blocks import (
+    Block,
+    Command,
+    Equations,
+    Heading,
+    Paragraph,
+    Plots,
+    Table,
+)
 from bakeoff.plugins.reports.listing import listing
 from bakeoff.plugins.reports.outline import outline
+from bakeoff.plugins.reports.study import Study
 from bakeoff.plugins.reports.terminal.screen import Screen
 from bakeoff.plugins.reports.terminal.table import table_lines
 
@@ -61,10 +70,10 @@ def _lines(block: Block, screen: Screen) -> Iterator[str]:
             yield from screen.prose(block.text, *_TONES[block.tone])
         case Table():
             yield from table_lines(block, screen)
-        case Plots():
+        case Plots(Study() as study):
             # Commands that draw no plot are spared the import.
             from bakeoff.plugins.reports.terminal.plots import plot_lines
 
-            yield from plot_lines(block.study, screen)
-        case _:
+            yield from plot_lines(study, screen)
+        case Equations() | Command():
             yield from listing(block, screen.width, screen.clean)

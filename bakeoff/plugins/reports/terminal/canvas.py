@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bakeoff.plugins.reports.columns import padded
 from bakeoff.plugins.reports.series import Values
-from bakeoff.plugins.reports.terminal.screen import Screen, padded
+from bakeoff.plugins.reports.terminal.screen import Screen
 
 # uniplot loads numba if it can, and compiles: a second or more, to draw a few hundred dots.
 _numba = sys.modules.pop("numba", None)

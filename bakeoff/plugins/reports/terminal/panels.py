@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
+from bakeoff.plugins.reports.columns import padded
 from bakeoff.plugins.reports.series import Values
 from bakeoff.plugins.reports.terminal.canvas import Axis, canvas, framed
-from bakeoff.plugins.reports.terminal.screen import Screen, padded
+from bakeoff.plugins.reports.terminal.screen import Screen
 
 HEIGHT = 4
 NARROWEST, WIDEST = 24, 44

@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 
-from bakeoff.core.results import LearnerResult
 from bakeoff.plugins.reports import notation, series
 from bakeoff.plugins.reports.series import Curve, CurveName, Sample
 from bakeoff.plugins.reports.study import Study
@@ -16,7 +15,6 @@ from bakeoff.plugins.reports.terminal.screen import Screen
 
 MOST_LEARNERS = 9
 MOST_DATASETS = 3
-SHORT_RUN = 15  # epochs whose numbers are printed one by one
 BINS = 18
 
 Writer = Callable[[float], str]
@@ -61,37 +59,23 @@ def _rows(study: Study) -> Iterator[tuple[str, list[Panel]]]:
 
 
 def _epoch_panels(study: Study, name: CurveName) -> list[Panel]:
-    protocol = study.data.protocol
-    rows = protocol.train_rows if protocol else study.data.rows
     write: Writer = partial(notation.number, digits=3) if name == "loss" else notation.count
     if name == "train_error" and study.splits > 1:
         write = notation.percent
-    curves = [
-        (result, curve) for result in study.learners if (curve := series.epoch_curve(result, name))
-    ]
-    if name == "train_error" and study.splits == 1:
-        curves = [(result, Curve(c.steps, np.rint(c.runs * rows))) for result, c in curves]
-
-    shared = [curve for result, curve in curves if not _stands_alone(name, result, curve)]
+    curves = series.counted_curves(study, name)
+    shared = [curve for result, curve in curves if not series.needs_own_scale(name, result, curve)]
     panels = []
     for result, curve in curves:
-        is_alone = _stands_alone(name, result, curve)
+        is_alone = series.needs_own_scale(name, result, curve)
         panel = _curve(result.learner, curve, [curve] if is_alone else shared, write)
         if is_alone and name == "loss":
             panel = _on_log_scale(panel, write)
         elif is_alone:
             panel = panel._replace(caption=f"{write(curve.mean[0])} in every epoch")
-        elif study.splits == 1 and name != "loss" and len(curve.steps) <= SHORT_RUN:
+        elif study.splits == 1 and name != "loss" and len(curve.steps) <= series.SHORT_RUN:
             panel = panel._replace(caption=" ".join(map(write, curve.mean)))
         panels.append(panel)
     return panels
-
-
-def _stands_alone(name: CurveName, result: LearnerResult, curve: Curve) -> bool:
-    """A diverged loss, or an update on every row, would flatten the others on a shared scale."""
-    if name == "loss":
-        return result.status == "diverged" and bool((curve.mean > 0).any())
-    return name == "updates" and len(curve.steps) > 1 and bool(np.ptp(curve.mean) == 0)
 
 
 def _curve(name: str, curve: Curve, scale: list[Curve], write: Writer) -> Panel:

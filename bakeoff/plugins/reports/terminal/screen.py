@@ -60,8 +60,3 @@ class Screen:
             self.paint((" " * len(bullet) if number else bullet) + line, style)
             for number, line in enumerate(lines)
         ]
-
-
-def padded(text: str, width: int, flush_right: bool = False) -> str:
-    padding = " " * (width - cell_len(text))
-    return padding + text if flush_right else text + padding

@@ -6,8 +6,8 @@ from itertools import zip_longest
 from rich.cells import cell_len
 
 from bakeoff.plugins.reports.blocks import Table
-from bakeoff.plugins.reports.columns import GAP, Column, fitted, span
-from bakeoff.plugins.reports.terminal.screen import Screen, padded
+from bakeoff.plugins.reports.columns import GAP, Column, fitted, padded, span
+from bakeoff.plugins.reports.terminal.screen import Screen
 
 
 def table_lines(table: Table, screen: Screen) -> Iterator[str]:

@@ -1,0 +1,84 @@
+"""The GIF: the boundary after each update of a trace."""
+
+import io
+from typing import Any
+
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from PIL import Image
+
+from bakeoff.core.errors import InputError, counted
+from bakeoff.core.results import DataSummary, Document, Points, Region, TraceEntry
+from bakeoff.plugins.reports.figures import regions
+from bakeoff.plugins.reports.figures.chart import Chart, sheet
+from bakeoff.plugins.reports.figures.style import house_style
+from bakeoff.plugins.reports.outline.models import traces_of
+from bakeoff.plugins.reports.study import studies
+
+MOST_FRAMES = 60
+FILM_MS, SLOWEST_FRAME_MS, LAST_FRAME_MS = 9000, 700, 2500
+
+
+def render(document: Document) -> bytes:
+    traced = [
+        (study.data, *each) for study in studies(document) for each in traces_of(study).items()
+    ]
+    if not traced:
+        raise InputError("a GIF shows a trace, and this result has none; use `train` with --trace")
+    data, learner, trace = traced[0]
+    if not (data.plane and len(data.features) == len(data.inputs) == 2):
+        raise InputError(
+            f"a GIF needs exactly two numeric features, and {data.name} has "
+            f"{counted(len(data.inputs), 'input')}; choose two with --features"
+        )
+    with house_style():
+        frames = _frames(data, data.plane, learner, trace)
+    if not frames:
+        raise InputError(f"a GIF shows updates, and {learner} made none that can be drawn")
+    pause = min(SLOWEST_FRAME_MS, FILM_MS // len(frames))
+    pauses = [pause] * (len(frames) - 1) + [LAST_FRAME_MS]
+    file = io.BytesIO()
+    frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=pauses, loop=0)
+    return file.getvalue()
+
+
+def _frames(
+    data: DataSummary, plane: Points, learner: str, trace: list[TraceEntry]
+) -> list[Image.Image]:
+    chart = Chart(
+        "boundary",
+        f"{data.name}: {learner}",
+        [lambda axes: regions.draw_points(plane, axes)],
+        (6.4, 4.4),
+        regions.class_legend(data),
+    )
+    figure = sheet([chart])
+    canvas: Any = FigureCanvasAgg(figure)  # its methods have no annotations
+    (axes,) = figure.axes
+    (line,) = axes.plot([], [], color="black")
+    shading = regions.draw_region(Region(lines=[[0, 0, 0]]), plane, axes)
+    title = axes.set_title("update")
+    # The axes are drawn once; each frame repaints only what lies inside them, and the title.
+    moving = [shading, *axes.lines, title]
+    for artist in moving:
+        artist.set_animated(True)
+    canvas.draw()
+    still = canvas.copy_from_bbox(figure.bbox)
+
+    frames = []
+    for place in np.linspace(0, len(trace) - 1, min(len(trace), MOST_FRAMES)).round().astype(int):
+        entry = trace[place]
+        weights = [weight for weight in (entry.bias, *entry.weights) if weight is not None]
+        if len(weights) != 3:
+            continue
+        shading.set_data(regions.tints(Region(lines=[weights]), plane))
+        line.set_data(*regions.boundary(weights, plane))
+        title.set_text(
+            f"update {place + 1:,} of {len(trace):,}: epoch {entry.epoch}, row {entry.row}"
+        )
+        canvas.restore_region(still)
+        for artist in moving:
+            axes.draw_artist(artist)
+        picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+        frames.append(picture.quantize(method=Image.Quantize.FASTOCTREE))
+    return frames

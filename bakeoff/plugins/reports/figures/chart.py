@@ -1,0 +1,72 @@
+"""A chart is a title and a grid of panels. It is drawn alone, or stacked with others."""
+
+from collections.abc import Callable, Sequence
+from math import ceil
+from typing import NamedTuple
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure, SubFigure
+
+from bakeoff.plugins.reports.figures.style import label
+
+PANEL = (3.2, 2.6)  # inches
+NARROWEST = 6.4
+CHARACTERS_AN_INCH = 11
+
+
+class Chart(NamedTuple):
+    name: str
+    title: str
+    panels: Sequence[Callable[[Axes], None]]
+    panel_size: tuple[float, float] = PANEL
+    legend: Sequence[tuple[Artist, str]] = ()
+    caption: str | None = None
+
+    @property
+    def columns(self) -> int:
+        most = max(1, int(13 // self.panel_size[0]))
+        return ceil(len(self.panels) / ceil(len(self.panels) / most))
+
+    @property
+    def rows(self) -> int:
+        return ceil(len(self.panels) / self.columns)
+
+    @property
+    def width(self) -> float:
+        return round(max(NARROWEST, self.columns * self.panel_size[0]), 2)
+
+    @property
+    def legend_columns(self) -> int:
+        longest = max((len(label(name, 30)) for _, name in self.legend), default=0)
+        return int(self.width / (0.7 + min(longest, 30) / 14))
+
+    @property
+    def height(self) -> float:
+        lines = ceil(len(self.legend) / self.legend_columns) + (2 if self.caption else 0)
+        return self.rows * self.panel_size[1] + 0.4 + 0.22 * lines
+
+
+def sheet(charts: list[Chart]) -> Figure:
+    heights = [chart.height for chart in charts]
+    size = (max(chart.width for chart in charts), sum(heights))
+    figure = Figure(figsize=size, layout="constrained")
+    parts = figure.subfigures(len(charts), squeeze=False, height_ratios=heights)
+    for chart, part in zip(charts, parts.flat, strict=True):
+        _draw(chart, part)
+    return figure
+
+
+def _draw(chart: Chart, part: SubFigure) -> None:
+    characters = int(chart.width * CHARACTERS_AN_INCH)
+    heading = label(chart.title, characters, 2)
+    if chart.caption:
+        heading += "\n" + label(chart.caption, characters)
+    part.suptitle(heading, fontsize=10.5)
+    grid = part.add_gridspec(chart.rows, chart.columns)
+    for place, draw in enumerate(chart.panels):
+        draw(part.add_subplot(grid[place]))
+    if chart.legend:
+        handles, names = zip(*chart.legend, strict=True)
+        labels = [label(name, 30, 2) for name in names]
+        part.legend(handles, labels, loc="outside lower center", ncols=chart.legend_columns)

@@ -1,0 +1,144 @@
+"""How each learner learned: a panel a learner, so that no curve hides another."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Final
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from bakeoff.core.results import LearnerResult
+from bakeoff.plugins.reports import series
+from bakeoff.plugins.reports.figures.chart import Chart
+from bakeoff.plugins.reports.figures.style import BLUE, GREY, ORANGE, VERMILION, label
+from bakeoff.plugins.reports.series import Curve, CurveName, Sample
+from bakeoff.plugins.reports.study import Study
+
+BAND = (10, 90)  # percentiles over the splits
+MOST_MARKED_STEPS = 30
+BINS = 30
+_PENS: Final = ((BLUE, "-", "o"), (ORANGE, "--", "x"))
+
+Lines = list[Curve | None]  # one for each pen
+
+
+def charts(study: Study) -> Iterator[Chart]:
+    def by_epoch(*names: CurveName) -> list[tuple[LearnerResult, Lines]]:
+        return [(r, [series.epoch_curve(r, name) for name in names]) for r in study.learners]
+
+    titles = series.CURVE_TITLES
+    errors = by_epoch("train_error", "test_error")
+    pens = ["training rows", "test rows"] if study.is_tested else ["training rows"]
+    yield from _chart(study, "errors", titles["train_error"], "train_error", errors, pens)
+    for name in ("updates", "loss"):
+        yield from _chart(study, name, titles[name], name, by_epoch(name), [])
+
+    recorded = [(result, series.update_curves(result)) for result in study.learners]
+    per_update = [(result, [c.get("current"), c.get("kept")]) for result, c in recorded]
+    pens = ["current weights", "kept weights"]
+    yield from _chart(study, "per-update", series.PER_UPDATE_TITLE, "train_error", per_update, pens)
+
+    for quantity, samples in series.samples(study).items():
+        name = series.quantity_name(quantity)
+        yield Chart(
+            "updates-histogram" if quantity == "updates" else "error-histogram",
+            f"{name} over {study.splits:,} runs",
+            [partial(_histogram, sample, name, samples) for sample in samples],
+            legend=[(_pen(0, "black"), "mean"), (_pen(1, "black"), "median")],
+        )
+
+
+def _chart(
+    study: Study,
+    name: str,
+    title: str,
+    kind: CurveName,
+    found: list[tuple[LearnerResult, Lines]],
+    pens: list[str],
+) -> Iterator[Chart]:
+    present = [(result, lines) for result, lines in found if any(lines)]
+    shared = [
+        curve
+        for result, lines in present
+        for curve in filter(None, lines)
+        if not series.needs_own_scale(kind, result, curve)
+    ]
+    # Every panel's limits take in this corner, which gives them one scale.
+    reach = (
+        max((curve.steps[-1] for curve in shared), default=1),
+        max((np.nanmax(np.fmax(_band(curve)[1], curve.mean)) for curve in shared), default=0),
+    )
+    step = "update" if name == "per-update" else "epoch"
+    panels = [partial(_panel, result, lines, kind, reach, step) for result, lines in present]
+    legend: list[tuple[Artist, str]] = [(_pen(place), pen) for place, pen in enumerate(pens)]
+    if study.splits > 1:
+        title += f" (mean of {study.splits:,} runs)"
+        legend.append((Patch(color=GREY, alpha=0.2), "middle 80% of the runs"))
+    if panels:
+        yield Chart(name, title[0].lower() + title[1:], panels, legend=legend)
+
+
+def _panel(
+    result: LearnerResult,
+    lines: Lines,
+    kind: CurveName,
+    reach: tuple[float, float],
+    step: str,
+    axes: Axes,
+) -> None:
+    status = "" if result.status == "ok" else f" ({result.status})"
+    axes.set(title=label(result.learner + status, 34), xlabel=step)
+    axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
+    axes.grid(axis="y", alpha=0.25)
+    is_alone = any(series.needs_own_scale(kind, result, curve) for curve in filter(None, lines))
+    if is_alone and kind == "loss":
+        _exponents(next(filter(None, lines)), axes)
+        return
+    for curve, (colour, dashes, mark) in zip(lines, _PENS, strict=False):
+        if curve:
+            marker = mark if len(curve.steps) <= MOST_MARKED_STEPS else ""
+            axes.plot(curve.steps, curve.mean, color=colour, ls=dashes, marker=marker, ms=4)
+            if len(curve.runs) > 1:
+                axes.fill_between(curve.steps, *_band(curve), color=colour, alpha=0.18, lw=0)
+    axes.update_datalim([(1, 0), (reach[0], 0 if is_alone else reach[1] or 1)])
+    axes.autoscale_view()
+    axes.set_ylabel("rows wrong" if kind == "train_error" else kind)
+    if kind == "train_error":
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+    elif kind == "updates":
+        axes.yaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
+
+
+def _exponents(curve: Curve, axes: Axes) -> None:
+    """matplotlib's own log scale overflows on a loss near the largest float."""
+    exponents = np.log10(np.where(curve.mean > 0, curve.mean, np.nan))
+    axes.plot(curve.steps, exponents, color=VERMILION, marker="o", ms=3)
+    axes.set_ylim(np.floor(np.nanmin(exponents) - 0.1), np.ceil(np.nanmax(exponents) + 0.1))
+    axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
+    axes.yaxis.set_major_formatter("1e{x:.0f}")
+    axes.set_ylabel("loss (log scale)")
+
+
+def _band(curve: Curve) -> series.Values:
+    band: series.Values = np.percentile(curve.runs, BAND, axis=0)
+    return band
+
+
+def _pen(place: int, colour: str | None = None) -> Line2D:
+    return Line2D([], [], color=colour or _PENS[place][0], linestyle=_PENS[place][1])
+
+
+def _histogram(sample: Sample, name: str, beside: list[Sample], axes: Axes) -> None:
+    axes.stairs(*sample.histogram(BINS), fill=True, color=BLUE, alpha=0.75)
+    axes.axvline(sample.values.mean(), color="black", linewidth=1)
+    axes.axvline(float(np.median(sample.values)), color="black", linewidth=1, linestyle="--")
+    axes.set(title=label(sample.learner, 34), xlabel=name, ylabel="runs")
+    axes.xaxis.set_major_locator(MaxNLocator(5, integer=name == "updates", min_n_ticks=1))
+    if name != "updates":
+        axes.update_datalim([(end, 0) for other in beside for end in (0, other.values.max())])
+        axes.autoscale_view()
+        axes.xaxis.set_major_formatter(PercentFormatter(1))

@@ -1,0 +1,109 @@
+"""Each learner's score, a sweep's score against its values, and a grade sheet's tally."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from bakeoff.core.results import LearnerResult, Submission
+from bakeoff.plugins.reports import notation
+from bakeoff.plugins.reports.figures.chart import Chart
+from bakeoff.plugins.reports.figures.style import BLUE, colour, label, marker
+from bakeoff.plugins.reports.series import Values
+from bakeoff.plugins.reports.study import Study, spread_of
+
+LOG_SCALE_RATIO = 20
+
+
+def charts(study: Study) -> Iterator[Chart]:
+    spread = " (mean ± standard deviation)" if study.splits > 1 else ""
+    if study.document.kind == "compare" and any(result.metrics for result in study.results):
+        size = (6.4, 0.7 + 0.32 * len(study.results))
+        yield Chart("scores", study.score_name + spread, [partial(_ranking, study)], size)
+    swept = [result for result in study.document.results if result.dataset == study.data.name]
+    if parameters := dict.fromkeys(name for result in swept for name in result.swept):
+        panels = [partial(_sweep, study, name, swept) for name in parameters]
+        yield Chart("sweep", f"{study.score_name} over the sweep{spread}", panels, (6.4, 3.4))
+
+
+def verdicts(submissions: list[Submission]) -> Chart:
+    def draw(axes: Axes) -> None:
+        tally = Counter(submission.verdict for submission in submissions)
+        axes.bar_label(axes.bar(list(tally), list(tally.values()), color=BLUE))
+        axes.yaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.set_ylabel("submissions")
+
+    return Chart("verdicts", "Submissions by verdict", [draw])
+
+
+def _scores(study: Study, results: list[LearnerResult]) -> tuple[Values, Values]:
+    """Means, which are NaN for a learner that failed, and standard deviations."""
+    spreads = [spread_of(result, study.document.metric) for result in results]
+    means = np.array([spread.mean for spread in spreads], dtype=float)
+    return means, np.array([spread.std or 0 for spread in spreads], dtype=float)
+
+
+def _ranking(study: Study, axes: Axes) -> None:
+    metric, results = study.document.metric, study.results
+    places = range(len(results))
+    means, deviations = _scores(study, results)
+    axes.errorbar(means, places, xerr=deviations, fmt="o", color=BLUE)
+    axes.set_yticks(places, [label(result.learner, 44, 2) for result in results])
+    axes.set(ylim=(len(results) - 0.5, -0.5), xlabel=study.score_name)
+    axes.grid(axis="y", alpha=0.25)
+    for place, result in enumerate(results):
+        mean = spread_of(result, metric).mean
+        text = notation.score(metric, mean) if result.metrics else result.status
+        axes.text(1.02, place, text, transform=axes.get_yaxis_transform(), va="center")
+    if metric in notation.SHARES:
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+
+
+def _sweep(study: Study, parameter: str, results: list[LearnerResult], axes: Axes) -> None:
+    lines: dict[str, list[LearnerResult]] = {}
+    for result in results:
+        if parameter in result.swept:
+            others = [
+                f"{name}={value}" for name, value in result.swept.items() if name != parameter
+            ]
+            lines.setdefault(" ".join([result.sweep_of or "", *others]), []).append(result)
+    places = _places([result.swept[parameter] for line in lines.values() for result in line])
+    keys: list[tuple[Artist, str]] = []
+    for pen, (name, line) in enumerate(lines.items()):
+        line.sort(key=lambda result: places[result.swept[parameter]])
+        xs = np.array([places[result.swept[parameter]] for result in line])
+        means, deviations = _scores(study, line)
+        style = marker(pen) + ("-", "--", ":")[pen % 3]
+        keys.append((axes.plot(xs, means, style, color=colour(pen), fillstyle="none")[0], name))
+        axes.vlines(xs, means - deviations, means + deviations, color=colour(pen), linewidth=0.8)
+        if len(failed := xs[np.isnan(means)]):
+            foot = axes.get_xaxis_transform()
+            (cross,) = axes.plot(failed, 0 * failed + 0.03, "x", color=colour(pen), transform=foot)
+            keys.append((cross, f"{name}: no score"))
+    rotation = 45 if len(places) > 8 else 0
+    axes.set_xticks(list(places.values()), [label(v, 14) for v in places], rotation=rotation)
+    axes.set(xlabel=label(parameter), ylabel=study.score_name)
+    axes.grid(axis="y", alpha=0.25)
+    if study.document.metric in notation.SHARES:
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+    handles, names = zip(*keys, strict=True)
+    labels = [label(name, 30) for name in names]
+    axes.legend(handles, labels, loc="upper left", bbox_to_anchor=(1, 1), fontsize=8)
+
+
+def _places(typed: list[str]) -> dict[str, float]:
+    """Numbers to scale, logarithmic if they span much; other values evenly, as typed."""
+    values = list(dict.fromkeys(typed))
+    try:
+        places = np.array(values, dtype=float)
+    except ValueError:
+        places = np.array([np.nan])
+    if not np.isfinite(places).all():
+        places = np.arange(len(values), dtype=float)
+    elif 0 < places.min() * LOG_SCALE_RATIO <= places.max():
+        places = np.log10(places)
+    return dict(zip(values, places.tolist(), strict=True))

@@ -1,0 +1,119 @@
+"""The LaTeX report: a whole document for pdflatex or xelatex."""
+
+import re
+
+from bakeoff.core.results import Document
+from bakeoff.plugins.reports.blocks import Block, Heading, Paragraph, Plots, Table
+from bakeoff.plugins.reports.columns import Column, fitted
+from bakeoff.plugins.reports.listing import listing
+from bakeoff.plugins.reports.outline import outline, title
+from bakeoff.plugins.reports.text import printable
+
+# Characters to a line: in the preamble's \cell, and in small typewriter type.
+TABLE_WIDTH = 103
+LISTING_WIDTH = 96
+
+_PREAMBLE = r"""\documentclass[a4paper]{article}
+\usepackage[margin=2cm]{geometry}
+\usepackage{array,booktabs,iftex,longtable}
+% \fallback prints a character that no font has as its code point.
+\newcommand\codepoint[1]{{\footnotesize[U+#1]}}
+\ifPDFTeX
+  \usepackage[T1]{fontenc}
+  \usepackage{lmodern}
+  \newcommand\fallback[2]{\ifcsname u8:\detokenize{#1}\endcsname\else
+    \DeclareUnicodeCharacter{#2}{\codepoint{#2}\allowbreak}\fi}
+\else
+  \usepackage{fontspec,newunicodechar}
+  \newcommand\sparefont[2]{\IfFontExistsTF{#2}{\newfontfamily#1{#2}}{\let#1\relax}}
+  \sparefont\firstspare{DejaVu Serif}
+  \sparefont\secondspare{Noto Serif CJK SC}
+  \newcommand\borrow[3]{{#1\iffontchar\font"#2 \symbol{"#2}\else#3\fi}}
+  \newcommand\fallback[2]{\iffontchar\font"#2 \else\newunicodechar{#1}{%
+    \borrow\firstspare{#2}{\borrow\secondspare{#2}{\normalfont\codepoint{#2}}}\allowbreak}\fi}
+\fi
+\newlength\cell
+\setlength\cell{\dimexpr\textwidth/104}
+\setlength\tabcolsep{0.5\cell}
+\newcolumntype{L}[1]{>{\raggedright\arraybackslash}p{#1\cell}}
+\newcolumntype{R}[1]{>{\raggedleft\arraybackslash}p{#1\cell}}
+\setlength\parindent{0pt}
+\setlength\parskip{0.5em}
+\raggedright
+"""
+
+_ESCAPES = str.maketrans(
+    {character: f"\\{character}" for character in "#$%&_{}"}
+    # A bracket or a star after \\ would be read as its argument.
+    | {character: f"{{{character}}}" for character in "[]*"}
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        '"': r"\textquotedbl{}",
+        "'": r"\textquotesingle{}",
+        "`": r"\textasciigrave{}",
+        "±": r"\textpm{}",
+        # Two control characters, which printable text never holds, mark places in it.
+        "\0": "{}",
+        "\1": r"\allowbreak{}",
+    }
+)
+_LIGATURE = re.compile(r"([-,])(?=\1)")
+_BREAK = re.compile(r"[:,/_](?=[^\s\d])|[^\s:,/_]{16}(?=\S)")
+
+
+def render(document: Document) -> str:
+    parts = map(_written, outline(document, detailed=True))
+    body = "\n\n".join([rf"{{\LARGE {_escaped(title(document))}\par}}", *filter(None, parts)])
+    fallbacks = "".join(
+        f"\\fallback{{{character}}}{{{ord(character):04X}}}\n"
+        for character in sorted(set(body))
+        if not character.isascii()
+    )
+    return f"{_PREAMBLE}{fallbacks}\\begin{{document}}\n{body}\n\\end{{document}}\n"
+
+
+def _escaped(text: str) -> str:
+    marked = _BREAK.sub("\\g<0>\1", _LIGATURE.sub("\\1\0", printable(text)))
+    return marked.translate(_ESCAPES)
+
+
+def _written(block: Block) -> str:
+    match block:
+        case Heading():
+            return rf"\{'sub' * (block.level - 1)}section*{{{_escaped(block.text)}}}"
+        case Paragraph(tone="verdict"):
+            return rf"\textbf{{{_escaped(block.text)}}}"
+        case Paragraph():
+            return _escaped(block.text)
+        case Table():
+            return "\n".join(_table(block, part) for part in fitted(block, TABLE_WIDTH))
+        case Plots():
+            return ""
+        case _:
+            lines = (_escaped(line).replace(" ", "\\ ") for line in listing(block, LISTING_WIDTH))
+            return (
+                "{\\small\\ttfamily\n" + "\\\\\n".join(rf"\mbox{{{x}}}" for x in lines) + "\\par}"
+            )
+
+
+def _table(table: Table, columns: list[Column]) -> str:
+    def line(row: list[str]) -> str:
+        return " & ".join(_escaped(row[column.place]) for column in columns) + r" \\"
+
+    # Capitals and the percent sign are wider than the average character.
+    kinds = "".join(f"{'R' if c.is_numeric else 'L'}{{{c.width + 1}}}" for c in columns)
+    return "\n".join(
+        [
+            rf"{{\small\begin{{longtable}}[l]{{@{{}}{kinds}@{{}}}}",
+            r"\toprule",
+            line(table.header),
+            r"\midrule\endhead\bottomrule\endfoot",
+            *map(line, table.rows),
+            r"\end{longtable}}",
+        ]
+    )

@@ -1,0 +1,91 @@
+"""The CSV report: one table, at full precision."""
+
+import csv
+import io
+from collections.abc import Iterator, Sequence
+from typing import get_args
+
+from bakeoff.core.results import Document, Series
+from bakeoff.plugins.reports.notation import METRIC_NAMES
+from bakeoff.plugins.reports.outline.models import trace_header, traces_of
+from bakeoff.plugins.reports.study import Quantity, Study, mean_of, spread_of, stop_of, studies
+from bakeoff.plugins.reports.text import printable, spreadsheet_safe
+
+Rows = Iterator[Sequence[object]]
+
+
+def render(document: Document) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(
+        [spreadsheet_safe(printable(cell)) if isinstance(cell, str) else cell for cell in row]
+        for row in _table(document)
+    )
+    return text.getvalue()
+
+
+def _table(document: Document) -> Rows:
+    every = studies(document)
+    if document.kind == "grade":
+        return _grades(document)
+    if document.kind == "inspect":
+        return _columns(document)
+    if document.kind == "train" and traces_of(every[0]):
+        return _trace(every[0])
+    return _results(every)
+
+
+def _results(every: list[Study]) -> Rows:
+    quantities = get_args(Quantity)
+    scores = [heading for metric in METRIC_NAMES for heading in (metric, f"{metric}_std")]
+    leading = ["dataset", "learner", "status", "rank", "scored_on", "splits"]
+    yield [*leading, *scores, *quantities, "stop", "reason"]
+    for study in every:
+        for result in study.results:
+            spreads = [spread_of(result, metric) for metric in METRIC_NAMES]
+            yield [
+                *(result.dataset, result.learner, result.status, result.rank),
+                *(study.scored_on, len(result.runs)),
+                *(value for spread in spreads for value in (spread.mean, spread.std)),
+                *(mean_of(result, quantity) for quantity in quantities),
+                *(stop_of(result), result.reason),
+            ]
+
+
+def _trace(study: Study) -> Rows:
+    yield trace_header(study.data)
+    for trace in traces_of(study).values():
+        for entry in trace:
+            yield [entry.epoch, entry.row, entry.score, entry.label, entry.bias, *entry.weights]
+
+
+def _columns(document: Document) -> Rows:
+    yield ["dataset", "column", "role", "missing", "minimum", "mean", "maximum", "values"]
+    for data in document.datasets:
+        for column in data.columns:
+            numbers = [column.missing, column.minimum, column.mean, column.maximum]
+            yield [data.name, column.name, "feature", *numbers, "; ".join(column.categories or [])]
+        yield [data.name, data.target, "label", *[None] * 4, "; ".join(data.classes)]
+        for name, reason in data.dropped.items():
+            yield [data.name, name, f"dropped: {reason}", *[None] * 5]
+
+
+def _grades(document: Document) -> Rows:
+    yield ["file", "verdict", "dataset", "epoch", "row", "expected", "actual", "compared", "reason"]
+    for each in document.submissions:
+        where = each.first_difference
+        position = [where.epoch, where.row] if where else [None, None]
+        weights = [_bracketed(each.expected), _bracketed(each.actual)]
+        yield [
+            each.file,
+            each.verdict,
+            each.dataset,
+            *position,
+            *weights,
+            each.compared,
+            each.reason,
+        ]
+
+
+def _bracketed(weights: Series | None) -> str | None:
+    """The bracket keeps a negative bias from reading as a formula."""
+    return None if weights is None else str(weights)
