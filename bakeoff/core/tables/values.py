@@ -41,7 +41,7 @@ class Values:
     @cached_property
     def distinct(self) -> Floats:
         ordered = np.sort(self.present)
-        return ordered[np.diff(ordered, prepend=np.nan) != 0]
+        return np.delete(ordered, np.flatnonzero(ordered[1:] == ordered[:-1]))
 
     @cached_property
     def is_whole(self) -> bool:

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -87,6 +88,8 @@ class _Parser:
     def parse(self, span: tuple[int, int]) -> Block | None:
         """None unless every line is one whole row of data, since pandas would not say."""
         data, plan = self.source.data[slice(*span)], self.plan
+        kinds: dict[int, Any] = dict.fromkeys(plan.numeric, np.float64)
+        missing: Any = dict.fromkeys(plan.numeric, plan.missing)
         try:
             frame = pd.read_csv(
                 io.BytesIO(data),

@@ -23,13 +23,13 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> Table:
     import zipfile
 
-    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+    from python_calamine import CalamineError, SheetTypeEnum, SheetVisibleEnum, load_workbook
 
     try:
         if source.data.startswith(ZIP):
             members = zipfile.ZipFile(io.BytesIO(source.data)).infolist()
             check_unpacked(source.name, len(source.data), sum(m.file_size for m in members))
-        book = CalamineWorkbook.from_filelike(io.BytesIO(source.data), load_merged_cells=False)
+        book = load_workbook(io.BytesIO(source.data), load_merged_cells=False)
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         if source.options.sheet is None:
             names = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
