@@ -10,7 +10,7 @@ from bakeoff.plugins.reports.outline import outline, title
 from bakeoff.plugins.reports.text import printable
 
 # Characters to a line: in the preamble's \cell, and in small typewriter type.
-TABLE_WIDTH = 103
+TABLE_WIDTH = 112
 LISTING_WIDTH = 96
 
 _PREAMBLE = r"""\documentclass[a4paper]{article}
@@ -33,10 +33,12 @@ _PREAMBLE = r"""\documentclass[a4paper]{article}
     \borrow\firstspare{#2}{\borrow\secondspare{#2}{\normalfont\codepoint{#2}}}\allowbreak}\fi}
 \fi
 \newlength\cell
-\setlength\cell{\dimexpr\textwidth/104}
-\setlength\tabcolsep{0.5\cell}
+\setlength\cell{\dimexpr\textwidth/112}
+\setlength\tabcolsep{\cell}
 \newcolumntype{L}[1]{>{\raggedright\arraybackslash}p{#1\cell}}
 \newcolumntype{R}[1]{>{\raggedleft\arraybackslash}p{#1\cell}}
+% longtable would leave its heading behind at the foot of a page.
+\newcommand\keeproom{\par\ifdim\dimexpr\pagegoal-\pagetotal<9\baselineskip\newpage\fi}
 \setlength\parindent{0pt}
 \setlength\parskip{0.5em}
 \raggedright
@@ -63,7 +65,7 @@ _ESCAPES = str.maketrans(
     }
 )
 _LIGATURE = re.compile(r"([-,])(?=\1)")
-_BREAK = re.compile(r"[:,/_](?=[^\s\d])|[^\s:,/_]{16}(?=\S)")
+_BREAK = re.compile(r"[:,/_](?=[^\s\d])|[^\s:,/_]{12}(?=\S)")
 
 
 def render(document: Document) -> str:
@@ -85,7 +87,7 @@ def _escaped(text: str) -> str:
 def _written(block: Block) -> str:
     match block:
         case Heading():
-            return rf"\{'sub' * (block.level - 1)}section*{{{_escaped(block.text)}}}"
+            return rf"\keeproom\{'sub' * (block.level - 1)}section*{{{_escaped(block.text)}}}"
         case Paragraph(tone="verdict"):
             return rf"\textbf{{{_escaped(block.text)}}}"
         case Paragraph():
@@ -101,15 +103,23 @@ def _written(block: Block) -> str:
             )
 
 
+def _column_type(table: Table, column: Column) -> str:
+    """A set width only where a cell must wrap, or may grow into code points."""
+    cells = (row[column.place].replace("±", "+") for row in [table.header, *table.rows])
+    kind = "r" if column.is_numeric else "l"
+    if all(len(cell) <= column.width and cell.isascii() and cell.isprintable() for cell in cells):
+        return kind
+    return f"{kind.upper()}{{{column.width + 1}}}"
+
+
 def _table(table: Table, columns: list[Column]) -> str:
     def line(row: list[str]) -> str:
         return " & ".join(_escaped(row[column.place]) for column in columns) + r" \\"
 
-    # Capitals and the percent sign are wider than the average character.
-    kinds = "".join(f"{'R' if c.is_numeric else 'L'}{{{c.width + 1}}}" for c in columns)
+    kinds = "".join(_column_type(table, column) for column in columns)
     return "\n".join(
         [
-            rf"{{\small\begin{{longtable}}[l]{{@{{}}{kinds}@{{}}}}",
+            rf"{{\footnotesize\begin{{longtable}}[l]{{@{{}}{kinds}@{{}}}}",
             r"\toprule",
             line(table.header),
             r"\midrule\endhead\bottomrule\endfoot",

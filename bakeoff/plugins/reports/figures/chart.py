@@ -7,6 +7,7 @@ from typing import NamedTuple
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from bakeoff.plugins.reports.figures.style import label
 
@@ -38,19 +39,19 @@ class Chart(NamedTuple):
 
     @property
     def legend_columns(self) -> int:
-        longest = max((len(label(name, 30)) for _, name in self.legend), default=0)
-        return int(self.width / (0.7 + min(longest, 30) / 14))
+        inches = [0.65 + min(len(label(name, 30)), 30) / 15 for _, name in self.legend]
+        return max(1, len(inches) if sum(inches) < self.width else int(self.width / max(inches)))
 
     @property
     def height(self) -> float:
         lines = ceil(len(self.legend) / self.legend_columns) + (2 if self.caption else 0)
-        return self.rows * self.panel_size[1] + 0.4 + 0.22 * lines
+        return self.rows * self.panel_size[1] + 0.5 + 0.22 * lines
 
 
 def sheet(charts: list[Chart]) -> Figure:
     heights = [chart.height for chart in charts]
     size = (max(chart.width for chart in charts), sum(heights))
-    figure = Figure(figsize=size, layout="constrained")
+    figure = Figure(figsize=size, layout=ConstrainedLayoutEngine(h_pad=0.07, w_pad=0.08))
     parts = figure.subfigures(len(charts), squeeze=False, height_ratios=heights)
     for chart, part in zip(charts, parts.flat, strict=True):
         _draw(chart, part)

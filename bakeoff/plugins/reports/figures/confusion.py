@@ -25,8 +25,7 @@ def charts(study: Study) -> Iterator[Chart]:
     side = 3.2 if len(classes) <= 4 else 4.3
     if panels:
         title = f"confusion matrices ({confusion_basis(study)})"
-        caption = "Darker is a larger share of the true class."
-        yield Chart("confusion", title, panels, (side, side - 0.3), caption=caption)
+        yield Chart("confusion", title, panels, (side, side - 0.3))
 
 
 def _panel(learner: str, matrix: list[list[int]], classes: list[str], axes: Axes) -> None:

@@ -9,12 +9,12 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from bakeoff.core.results import LearnerResult
 from bakeoff.plugins.reports import series
 from bakeoff.plugins.reports.figures.chart import Chart
-from bakeoff.plugins.reports.figures.style import BLUE, GREY, ORANGE, VERMILION, label
+from bakeoff.plugins.reports.figures.style import BLUE, GREY, ORANGE, VERMILION, label, percent_tick
 from bakeoff.plugins.reports.series import Curve, CurveName, Sample
 from bakeoff.plugins.reports.study import Study
 
@@ -92,7 +92,7 @@ def _panel(
 ) -> None:
     status = "" if result.status == "ok" else f" ({result.status})"
     axes.set(title=label(result.learner + status, 34), xlabel=step)
-    axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
+    axes.xaxis.set_major_locator(_whole_numbers())
     axes.grid(axis="y", alpha=0.25)
     is_alone = any(series.needs_own_scale(kind, result, curve) for curve in filter(None, lines))
     if is_alone and kind == "loss":
@@ -108,9 +108,9 @@ def _panel(
     axes.autoscale_view()
     axes.set_ylabel("rows wrong" if kind == "train_error" else kind)
     if kind == "train_error":
-        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.yaxis.set_major_formatter(percent_tick)
     elif kind == "updates":
-        axes.yaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
+        axes.yaxis.set_major_locator(_whole_numbers())
 
 
 def _exponents(curve: Curve, axes: Axes) -> None:
@@ -118,9 +118,13 @@ def _exponents(curve: Curve, axes: Axes) -> None:
     exponents = np.log10(np.where(curve.mean > 0, curve.mean, np.nan))
     axes.plot(curve.steps, exponents, color=VERMILION, marker="o", ms=3)
     axes.set_ylim(np.floor(np.nanmin(exponents) - 0.1), np.ceil(np.nanmax(exponents) + 0.1))
-    axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
+    axes.yaxis.set_major_locator(_whole_numbers())
     axes.yaxis.set_major_formatter("1e{x:.0f}")
     axes.set_ylabel("loss (log scale)")
+
+
+def _whole_numbers() -> MaxNLocator:
+    return MaxNLocator(6, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1)
 
 
 def _band(curve: Curve) -> series.Values:
@@ -137,8 +141,9 @@ def _histogram(sample: Sample, name: str, beside: list[Sample], axes: Axes) -> N
     axes.axvline(sample.values.mean(), color="black", linewidth=1)
     axes.axvline(float(np.median(sample.values)), color="black", linewidth=1, linestyle="--")
     axes.set(title=label(sample.learner, 34), xlabel=name, ylabel="runs")
-    axes.xaxis.set_major_locator(MaxNLocator(5, integer=name == "updates", min_n_ticks=1))
-    if name != "updates":
+    if name == "updates":
+        axes.xaxis.set_major_locator(_whole_numbers())
+    else:
         axes.update_datalim([(end, 0) for other in beside for end in (0, other.values.max())])
         axes.autoscale_view()
-        axes.xaxis.set_major_formatter(PercentFormatter(1))
+        axes.xaxis.set_major_formatter(percent_tick)

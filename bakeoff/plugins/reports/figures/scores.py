@@ -7,12 +7,12 @@ from functools import partial
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from bakeoff.core.results import LearnerResult, Submission
 from bakeoff.plugins.reports import notation
 from bakeoff.plugins.reports.figures.chart import Chart
-from bakeoff.plugins.reports.figures.style import BLUE, colour, label, marker
+from bakeoff.plugins.reports.figures.style import BLUE, colour, label, marker, percent_tick
 from bakeoff.plugins.reports.series import Values
 from bakeoff.plugins.reports.study import Study, spread_of
 
@@ -60,7 +60,7 @@ def _ranking(study: Study, axes: Axes) -> None:
         text = notation.score(metric, mean) if result.metrics else result.status
         axes.text(1.02, place, text, transform=axes.get_yaxis_transform(), va="center")
     if metric in notation.SHARES:
-        axes.xaxis.set_major_formatter(PercentFormatter(1))
+        axes.xaxis.set_major_formatter(percent_tick)
 
 
 def _sweep(study: Study, parameter: str, results: list[LearnerResult], axes: Axes) -> None:
@@ -89,7 +89,7 @@ def _sweep(study: Study, parameter: str, results: list[LearnerResult], axes: Axe
     axes.set(xlabel=label(parameter), ylabel=study.score_name)
     axes.grid(axis="y", alpha=0.25)
     if study.document.metric in notation.SHARES:
-        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.yaxis.set_major_formatter(percent_tick)
     handles, names = zip(*keys, strict=True)
     labels = [label(name, 30) for name in names]
     axes.legend(handles, labels, loc="upper left", bbox_to_anchor=(1, 1), fontsize=8)

@@ -42,6 +42,11 @@ def marker(place: int) -> str:
     return MARKERS[place % len(MARKERS)]
 
 
+def percent_tick(share: float, _place: int) -> str:
+    """An axis may run past 100% to leave a border, but has no tick label there."""
+    return f"{round(share * 100, 6):g}%" if -1e-9 < share < 1 + 1e-9 else ""
+
+
 def label(text: str, width: int = 40, lines: int = 3) -> str:
     """Wrapped, with a code point for each character that no font has."""
     shown = "".join(
