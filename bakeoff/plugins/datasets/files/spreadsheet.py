@@ -29,13 +29,13 @@ def read(source: Source) -> Table:
         if source.data.startswith(ZIP):
             members = zipfile.ZipFile(io.BytesIO(source.data)).infolist()
             check_unpacked(source.name, len(source.data), sum(m.file_size for m in members))
-        book = load_workbook(io.BytesIO(source.data), load_merged_cells=False)
+        book = load_workbook(io.BytesIO(source.data))
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         if source.options.sheet is None:
             names = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
         else:
             names = [_named_sheet(source.options.sheet, [sheet.name for sheet in sheets])]
-        contents = {name: _rows(source, book.get_sheet_by_name(name)) for name in names}
+        contents = {name: _rows(source, book.get_sheet_by_name(name, load_merged_cells=False)) for name in names}
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(
             f"{source.name} is not a readable workbook ({error}); if it is an archive, unpack it"
