@@ -55,9 +55,11 @@ def label(text: str, width: int = 40, lines: int = 3) -> str:
         else f"[U+{ord(character):04X}]"
         for character in printable(text)
     )
+    if len(shown) > (room := width * lines):
+        shown = f"{shown[: room // 2]}…{shown[-(room // 2 - 1) :]}"  # names often differ at the end
     if len(shown) > width:
         shown = shown.replace(",", ", ").replace(",  ", ", ")  # a spec breaks between parameters
-    return textwrap.fill(shown, width, max_lines=lines, placeholder="…")
+    return textwrap.fill(shown, width)
 
 
 @cache

@@ -65,8 +65,8 @@ def _section(study: Study, detailed: bool) -> Iterator[Block]:
         yield from models.trained(study)
     else:
         yield from models.boundaries(study)
-    yield from models.traces(study)
     yield Plots(study)
+    yield from models.traces(study)
     if detailed:
         yield from details.short_curves(study)
         yield from details.metrics(study)
