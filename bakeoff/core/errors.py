@@ -32,3 +32,10 @@ def counted(number: int, noun: str) -> str:
     """'1 row', '2 rows', '3 classes'."""
     ending = "" if number == 1 else "es" if noun.endswith("s") else "s"
     return f"{number:,} {noun}{ending}"
+
+
+def joined(names: list[str]) -> str:
+    """'a, b and c'."""
+    if not 1 < len(names) <= NAMES_LISTED:
+        return listed(names)
+    return f"{listed(names[:-1])} and {names[-1]}"

@@ -1,0 +1,330 @@
+"""The `bakeoff` command: options in, one call, a report out.
+
+Each command imports what only it needs, because start-up time counts.
+"""
+
+import inspect
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from typing import Annotated, Any, NoReturn
+
+import typer
+
+from bakeoff.core import flags
+from bakeoff.core.errors import InputError
+from bakeoff.core.outputs import Outputs
+from bakeoff.core.results import Document
+from bakeoff.core.running import Progress
+from bakeoff.core.session import Session, open_session
+from bakeoff.core.settings import DEFAULT_RECIPE, flag
+from bakeoff.core.workers import DEFAULT_TIMEOUT, SHORT_TIMEOUT
+from bakeoff.plugins.reports.progress import progress_bar
+from bakeoff.plugins.reports.terminal import show, show_blocks
+from bakeoff.plugins.reports.text import printable
+
+FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+DATA_GROUPS = (flags.COLUMNS, flags.READING)
+
+Command = Callable[..., None]
+Data = Annotated[
+    list[str] | None,
+    typer.Argument(
+        help="A file, - for standard input, or a name such as iris.", show_default=False
+    ),
+]
+
+app = typer.Typer(
+    help="Train classifiers side by side and learn whether the difference is real.",
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def command(name: str, *groups: flags.Group) -> Callable[[Command], Command]:
+    """Register a command whose `**given` stands for the flags of these groups."""
+
+    def register(function: Command) -> Command:
+        *own, _ = inspect.signature(function).parameters.values()
+        shared = [_parameter(option, panel) for panel, options in groups for option in options]
+        function.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
+        function.__annotations__ = {p.name: p.annotation for p in (*own, *shared)}
+        return app.command(name)(function)
+
+    return register
+
+
+def _parameter(option: flags.Flag, panel: str) -> inspect.Parameter:
+    declared = typer.Option(
+        *(option.spellings or (flag(option.name),)),
+        help=option.help,
+        metavar=option.metavar,
+        rich_help_panel=panel,
+        show_default=False,
+    )
+    annotation = Annotated[option.kind | None, declared]  # type: ignore[name-defined]
+    keyword = inspect.Parameter.KEYWORD_ONLY
+    return inspect.Parameter(option.name, keyword, default=None, annotation=annotation)
+
+
+@app.callback(invoke_without_command=True)
+def start(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+) -> None:
+    if version:
+        from bakeoff import __version__
+
+        typer.echo(f"bakeoff {__version__}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        typer.echo(context.get_help())
+
+
+@command(
+    "compare",
+    flags.LEARNERS,
+    flags.PROTOCOL,
+    flags.TRAINING,
+    flags.TRACING,
+    *DATA_GROUPS,
+    flags.RUNNING,
+    flags.OUTPUT,
+)
+def compare_command(data: Data = None, **given: Any) -> None:
+    """Compare learners: a table, a verdict and error curves. Without DATA, the Iris tutorial."""
+    from bakeoff.core.comparison import compare
+
+    if not data:
+        given["recipe"] = given["recipe"] or DEFAULT_RECIPE
+    _report(compare, given | {"data": data})
+
+
+@command(
+    "train",
+    flags.LEARNERS,
+    flags.TRAINING,
+    flags.TRACING,
+    *DATA_GROUPS,
+    flags.RUNNING,
+    flags.OUTPUT,
+)
+def train_command(
+    data: Data = None,
+    save: Annotated[
+        str | None, typer.Option(metavar="MODEL.json", help="Save the model for predict.")
+    ] = None,
+    **given: Any,
+) -> None:
+    """Train one learner on all rows, and show its weights or every update."""
+    from bakeoff.core.single import train
+
+    animating = any(path.lower().endswith(".gif") for path in given["out"] or ())
+    _report(
+        lambda session, progress: train(session, progress, save=save, animating=animating),
+        given | {"data": data},
+        also_writes=[save] if save else [],
+    )
+
+
+@command("predict", flags.READING)
+def predict_command(
+    model: Annotated[str, typer.Argument(help="A model from train --save.")],
+    data: Annotated[str, typer.Argument(help="The rows to classify; a label is ignored.")],
+    out: Annotated[str | None, typer.Option(metavar="PATH", help="Write the CSV here.")] = None,
+    **given: Any,
+) -> None:
+    """Apply a saved model, and print a CSV of its predictions."""
+    from bakeoff.core.saved_models import predict
+    from bakeoff.core.storage import check_outputs, write_atomically
+    from bakeoff.plugins.reports.catalogue import predictions_csv
+
+    check_outputs([out] if out else [], [model, data])
+    with _session(given | {"data": data}) as session:
+        predictions = predict(session, model)
+    for note in predictions.notes:
+        _say(note)
+    if out:
+        write_atomically(out, predictions_csv(predictions))
+    else:
+        _emit(predictions_csv(predictions))
+
+
+@command("inspect", *DATA_GROUPS, flags.PLUGINS, flags.RECIPE, flags.OUTPUT)
+def inspect_command(data: Data = None, **given: Any) -> None:
+    """Show how data is read: its columns, its classes, and whether a line separates them."""
+    from bakeoff.core.inspection import inspect_data
+
+    _report(lambda session, _: inspect_data(session), given | {"data": data})
+
+
+@command("report", flags.PLUGINS, flags.OUTPUT)
+def report_command(
+    result: Annotated[str, typer.Argument(help="A result saved with --out RESULT.json.")],
+    **given: Any,
+) -> None:
+    """Draw a saved result again, in any format."""
+    from bakeoff.core.consistency import read_result
+
+    _report(lambda *_: read_result(result), given, also_reads=[result], judge=False)
+
+
+@command("grade", flags.GRADING, flags.PLUGINS, *DATA_GROUPS, flags.RUNNING, flags.OUTPUT)
+def grade_command(
+    files: Annotated[list[str], typer.Argument(help="Python files, each with a learner.")],
+    **given: Any,
+) -> None:
+    """Find the first step at which each submission differs from a reference learner."""
+    from bakeoff.core.grading import DEFAULTS, grade
+
+    _report(
+        lambda session, progress: grade(session, files, progress),
+        given,
+        also_reads=files,
+        defaults=DEFAULTS,
+        timeout=SHORT_TIMEOUT,
+    )
+
+
+@command("list", flags.PLUGINS, flags.ISOLATION)
+def list_command(
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Exit with 1 if a plugin fails to load or clashes.")
+    ] = False,
+    **given: Any,
+) -> None:
+    """List the learners, datasets, recipes, formats and plugins."""
+    from bakeoff.plugins.reports.catalogue import catalogue
+
+    with _session(given) as session:
+        session.registry.load_packages()
+    show_blocks(catalogue(session.registry))
+    if strict and (session.registry.failures or session.registry.clashes):
+        raise typer.Exit(FAILED)
+
+
+@app.command("new")
+def new_command(
+    name: Annotated[str, typer.Argument(help="Of the learner, such as my-learner.")],
+    package: Annotated[
+        bool, typer.Option("--package", help="Write a project that pip installs.")
+    ] = False,
+) -> None:
+    """Write a working learner to start from."""
+    from bakeoff.core.scaffold import scaffold
+
+    first, *others = scaffold(name, package=package)
+    typer.echo(f"Wrote {', '.join(map(str, (first, *others)))}. Next:")
+    steps = [f"bakeoff check {first}", f"bakeoff compare --plugin {first}"]
+    for step in [f"pip install ./{first.parent}", "bakeoff list"] if package else steps:
+        typer.echo(f"  {step}")
+
+
+@command("check", flags.PLUGINS, flags.ISOLATION)
+def check_command(
+    learner: Annotated[str, typer.Argument(metavar="FILE_OR_NAME", help="What to check.")],
+    **given: Any,
+) -> None:
+    """Check that a learner keeps the contract, and explain each failure."""
+    from bakeoff.core.checking import check_all
+    from bakeoff.plugins.reports.catalogue import check_sheet
+
+    is_file = learner.lower().endswith(".py") or os.path.isfile(learner)
+    with _session(given | ({"plugins": [learner]} if is_file else {}), SHORT_TIMEOUT) as session:
+        checked = list(check_all(session.registry, None if is_file else learner))
+    show_blocks(check_sheet(checked))
+    if any(row.failure for row in checked):
+        raise typer.Exit(FAILED)
+
+
+@contextmanager
+def _session(
+    given: dict[str, Any], timeout: float = DEFAULT_TIMEOUT, defaults: dict[str, Any] | None = None
+) -> Iterator[Session]:
+    """Whatever a plugin prints meanwhile stays off standard output."""
+    options = {k: v for k, v in given.items() if k not in ("recipe", "format", "out", "plots")}
+    with (
+        redirect_stdout(sys.stderr),
+        open_session(options, given.get("recipe"), defaults, timeout) as session,
+    ):
+        yield session
+
+
+def _report(
+    make: Callable[[Session, Progress | None], Document],
+    given: dict[str, Any],
+    *,
+    also_reads: list[str] | None = None,
+    also_writes: list[str] | None = None,
+    defaults: dict[str, Any] | None = None,
+    timeout: float = DEFAULT_TIMEOUT,
+    judge: bool = True,
+) -> None:
+    with _session(given, timeout, defaults) as session:
+        report = session.registry.find_report((given["format"] or "terminal").lower())
+        inputs = [*session.inputs, *(also_reads or ())]
+        outputs = Outputs(
+            session.registry, given["out"] or (), given["plots"], inputs, also_writes or ()
+        )
+        with progress_bar() as progress:
+            document = make(session, progress)
+        interrupted = session.workers.cancel.is_set()
+        text = None if report.name == "terminal" else report.render(document)
+    try:
+        if text is None:
+            show(document)
+        else:
+            _emit(text)
+    finally:  # a closed pipe must not cost the files
+        with redirect_stdout(sys.stderr):
+            for path in outputs.write(document):
+                _say(f"Wrote {path}")
+    if report.name == "csv":  # which has no place for them
+        _say_guesses(document)
+    if interrupted:
+        raise typer.Exit(INTERRUPTED)
+    if judge and any(result.status not in ("ok", "diverged") for result in document.results):
+        raise typer.Exit(FAILED)
+
+
+def _say_guesses(document: Document) -> None:
+    for data in document.datasets if document.kind != "grade" else ():
+        positive = f"; +1 is {list(data.classes)[1]}" if len(data.classes) == 2 else ""
+        dropped = [f"Dropped {column}: {reason}." for column, reason in data.dropped.items()]
+        _say(
+            " ".join([f"{data.name}: the label is {data.target}{positive}.", *dropped, *data.notes])
+        )
+    for note in document.notes:
+        _say(note)
+
+
+def _emit(content: str | bytes) -> None:
+    if isinstance(content, bytes) and sys.stdout.isatty():
+        raise InputError("that format is not text; write it to a file with --out")
+    sys.stdout.buffer.write(content.encode() if isinstance(content, str) else content)
+    sys.stdout.buffer.flush()
+
+
+def _say(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+def _refuse(message: str) -> NoReturn:
+    _say(f"error: {message}")
+    sys.exit(BAD_INPUT)
+
+
+def main() -> None:
+    try:
+        sys.exit(app(prog_name="bakeoff", standalone_mode=False))
+    except InputError as error:
+        _refuse(str(error))
+    except typer.Abort:
+        sys.exit(INTERRUPTED)
+    except typer.TyperException as error:
+        _refuse(" ".join(error.format_message().split()))  # type: ignore[attr-defined]
+    except OSError as error:
+        _refuse(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except MemoryError:
+        _refuse("there is not enough memory for this data")

@@ -1,0 +1,150 @@
+"""Per-row loops, written once: run as plain Python on small jobs, compiled on large ones.
+
+Both ways give the same bits, because `dot` fixes the order in which products are added.
+A weight vector `w` holds a weight a column of `X`, and then the bias.
+"""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from typing import Annotated, Any, ParamSpec, TypeAlias, TypeVar
+
+import numpy as np
+
+from bakeoff.core.arrays import Floats, Ints
+
+# A kernel's annotations are its one compiled signature: element type, dimensions, writable.
+Matrix: TypeAlias = Annotated[Floats, "float64", 2, False]
+Vector: TypeAlias = Annotated[Floats, "float64", 1, False]
+Rows: TypeAlias = Annotated[Ints, "int64", 1, False]
+Weights: TypeAlias = Annotated[Floats, "float64", 1, True]
+Positions: TypeAlias = Annotated[Ints, "int64", 1, True]
+
+LANES = 8  # products added side by side; also the numbers in a cache line
+BLOCK_CELLS = 1 << 17  # a block of rows that stays in the processor's cache
+FETCHED_CELLS = 128  # of a wider row, the processor fetches the rest by itself
+
+Arguments = ParamSpec("Arguments")
+Returned = TypeVar("Returned")
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class _ThreadState(threading.local):
+    compiled = False
+    compiler_seconds = 0.0
+
+
+_state = _ThreadState()
+_helpers: list[Callable[..., Any]] = []
+
+
+@contextmanager
+def compiled(wanted: bool = True) -> Iterator[None]:
+    """Choose how this thread runs kernels."""
+    before, _state.compiled = _state.compiled, wanted
+    try:
+        yield
+    finally:
+        _state.compiled = before
+
+
+def clock() -> float:
+    """Seconds on a clock that stands still while this thread waits for the compiler."""
+    return time.perf_counter() - _state.compiler_seconds
+
+
+def helper(function: Function) -> Function:
+    """Mark a function that kernels call."""
+    _helpers.append(function)
+    return function
+
+
+def kernel(function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
+    """Mark a loop to be compiled when the job is large enough to repay it."""
+    machine_code: Callable[Arguments, Returned] | None = None
+
+    @wraps(function)
+    def run(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Returned:
+        nonlocal machine_code
+        if not _state.compiled:
+            return function(*args, **kwargs)
+        if machine_code is None:
+            started = time.perf_counter()
+            from bakeoff.core.compiler import compile_kernel
+
+            machine_code = compile_kernel(function, _helpers)
+            _state.compiler_seconds += time.perf_counter() - started
+        return machine_code(*args, **kwargs)
+
+    return run
+
+
+def products(X: Floats, i: int | slice, w: Floats, j: int) -> Any:
+    """Eight products from column `j` on. Compiled, this is one vector instruction."""
+    return (X[i, j : j + LANES] * w[j : j + LANES]).T
+
+
+def prefetch(array: Floats, offset: int) -> None:
+    """Compiled, this asks the processor to start fetching `array.flat[offset]`."""
+
+
+@helper
+def dot(X: Floats, i: int | slice, w: Floats) -> Any:
+    """The score w.x + b of row `i`; uncompiled, also of a slice of rows at once."""
+    width = X.shape[1]
+    whole = width - width % LANES
+    total = 0.0
+    if whole:
+        s = products(X, i, w, 0)
+        for j in range(LANES, whole, LANES):
+            s = s + products(X, i, w, j)
+        total = ((s[0] + s[4]) + (s[2] + s[6])) + ((s[1] + s[5]) + (s[3] + s[7]))
+    for j in range(whole, width):
+        total = total + X[i, j] * w[j]
+    return total + w[width]
+
+
+@helper
+def add_row(w: Floats, step: float, X: Floats, i: int) -> None:
+    """w += step * x, where the bias's input is +1."""
+    width = X.shape[1]
+    for j in range(width):
+        w[j] += step * X[i, j]
+    w[width] += step
+
+
+@helper
+def row_at(rows: Ints, position: int, X: Floats, y: Floats) -> int:
+    """`rows[position]`. It also starts fetching a later row, which memory cannot foresee."""
+    width = X.shape[1]
+    later = position + (16 if width <= 32 else 4 if width <= FETCHED_CELLS else 1)
+    if later < len(rows):
+        prefetch(y, rows[later])
+        for j in range(0, min(width, FETCHED_CELLS) + LANES - 1, LANES):
+            prefetch(X, rows[later] * width + j)
+    return int(rows[position])
+
+
+@kernel
+def _score_rows(X: Matrix, w: Vector, scores: Weights) -> None:
+    for i in range(len(X)):
+        scores[i] = dot(X, i, w)
+
+
+def score(X: Floats, w: Floats) -> Floats:
+    """Every row's score, to the bit what a training loop computes for it."""
+    scores = np.empty(len(X))
+    if _state.compiled:
+        _score_rows(X, w, scores)
+    else:
+        for block in blocks(len(X), min(X.shape[1], FETCHED_CELLS)):
+            scores[block] = dot(X, block, w)
+    return scores
+
+
+def blocks(rows: int, width: int) -> Iterator[slice]:
+    """Cut `rows` rows into slices that fit in the cache."""
+    size = max(1, BLOCK_CELLS // max(width, 1))
+    return (slice(start, start + size) for start in range(0, rows, size))

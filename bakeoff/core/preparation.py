@@ -1,0 +1,147 @@
+"""Imputing, encoding and scaling, fitted on training rows only."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from msgspec import Struct
+
+from bakeoff.core import kernels
+from bakeoff.core.arrays import Floats
+from bakeoff.core.dataset import Feature
+from bakeoff.core.options import Scale
+
+ROUNDING = 8 * np.finfo(np.float64).eps  # a column that varies less than this is constant
+
+
+class Preparation(Struct, frozen=True):
+    """Source columns -> inputs in the data's own units -> `(input - offset) * factor`."""
+
+    categories: list[int]  # a column: how many it has; 0 for numbers
+    fill: list[float]  # a column: what stands in for a missing value
+    offset: list[float]  # an input
+    factor: list[float]  # an input; 0 silences one that never varied in training
+
+    def encode(self, X: Floats) -> Floats:
+        return _encode(_filled(X, self.fill), self.categories)
+
+    @property
+    def rescales(self) -> bool:
+        return any(self.offset) or any(factor != 1 for factor in self.factor)
+
+    def scaled_blocks(self, inputs: Floats, out: Floats | None = None) -> Iterator[Floats]:
+        """The scaled inputs, a cache-sized block at a time; without `out`, in one buffer."""
+        offset = factor = buffer = np.empty(0)
+        for block in kernels.blocks(len(inputs), 8 * inputs.shape[1]):
+            rows = inputs[block]
+            if len(buffer) != len(rows):
+                # Whole tiles, because NumPy broadcasts slowly over short rows.
+                offset, factor = (np.tile(v, (len(rows), 1)) for v in (self.offset, self.factor))
+                buffer = np.empty_like(offset)
+            scaled = buffer if out is None else out[block]
+            np.subtract(rows, offset, out=scaled)
+            yield np.multiply(scaled, factor, out=scaled)
+
+    def scale(self, inputs: Floats, *, in_place: bool = False) -> Floats:
+        if not self.rescales:
+            return inputs
+        scaled = inputs if in_place else np.empty(inputs.shape)
+        for _ in self.scaled_blocks(inputs, scaled):
+            pass
+        return scaled
+
+    def apply(self, X: Floats) -> Floats:
+        return self.scale(self.encode(X))
+
+    def in_own_units(self, lines: Floats) -> Floats:
+        """Rows of weights and a bias for scaled inputs, as the same lines for unscaled ones."""
+        weights = lines[:, :-1] * self.factor
+        bias = lines[:, -1] - (weights * self.offset).sum(axis=1)
+        return np.column_stack((weights, bias)) + 0.0  # no negative zeros
+
+
+def category_counts(features: Sequence[Feature]) -> list[int]:
+    return [len(feature.categories or ()) for feature in features]
+
+
+def input_names(features: Sequence[Feature]) -> list[str]:
+    return [
+        feature.name if category is None else f"{feature.name}={category}"
+        for feature in features
+        for category in feature.categories or [None]
+    ]
+
+
+def prepare(X: Floats, categories: list[int], scale: Scale) -> tuple[Preparation, Floats]:
+    """Fit on training rows. Also returns them encoded, not yet scaled: perhaps `X` itself."""
+    fill = column_means(X)
+    for column in np.flatnonzero(np.isnan(fill) | np.array(categories, dtype=bool)):
+        known = X[X[:, column] >= (0 if categories[column] else -np.inf), column]
+        if not len(known):
+            fill[column] = 0.0
+        elif categories[column]:
+            fill[column] = np.bincount(known.astype(np.int64)).argmax()
+        else:
+            fill[column] = column_means(known[:, np.newaxis])[0]
+    inputs = _encode(_filled(X, fill.tolist()), categories)
+    offset, factor = scaling(inputs, scale)
+    if any(categories):
+        # Indicators stay 0 and 1: scaled, a rare category would dwarf every other input.
+        indicator = np.repeat(np.array(categories, dtype=bool), np.maximum(categories, 1))
+        offset[indicator], factor[indicator] = 0.0, inputs.any(axis=0)[indicator]
+    return Preparation(categories, fill.tolist(), offset.tolist(), factor.tolist()), inputs
+
+
+def scaling(inputs: Floats, scale: Scale) -> tuple[Floats, Floats]:
+    """Each input's offset and factor."""
+    width = inputs.shape[1]
+    if scale == "none":
+        return np.zeros(width), np.ones(width)
+    low, high = column_range(inputs)
+    size = np.maximum(np.abs(low), np.abs(high))
+    half_range = high / 2 - low / 2
+    varies = half_range > np.maximum(ROUNDING * size, np.finfo(np.float64).tiny)
+    factor = np.divide(0.5, half_range, out=np.zeros(width), where=varies)
+    if scale == "minmax":
+        return low, factor
+    # Squares are summed in units of the range, where 1e200 cannot overflow.
+    mean, squares = column_means(inputs), np.zeros(width)
+    ranged = Preparation([], [], mean.tolist(), factor.tolist())
+    for block in ranged.scaled_blocks(inputs):
+        squares += np.einsum("ij,ij->j", block, block)
+    return mean, np.divide(factor, np.sqrt(squares / len(inputs)), out=factor, where=varies)
+
+
+def column_range(X: Floats) -> tuple[Floats, Floats]:
+    return _extreme(np.minimum, X), _extreme(np.maximum, X)
+
+
+def _extreme(pick: np.ufunc, inputs: Floats) -> Floats:
+    # Many rows laid end to end reduce several times faster than one short row at a time.
+    rows, width = inputs.shape
+    whole = rows - rows % 64
+    folded = pick.reduce(inputs[:whole].reshape(-1, 64, width)) if whole else inputs
+    extreme: Floats = pick.reduce(np.concatenate((folded, inputs[whole:])))
+    return extreme
+
+
+def column_means(X: Floats) -> Floats:
+    """NaN for a column with gaps."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        means: Floats = np.einsum("ij->j", X) / len(X)
+    for column in np.flatnonzero(np.isinf(means)):
+        means[column] = (X[:, column] / len(X)).sum()
+    return means
+
+
+def _filled(X: Floats, fill: list[float]) -> Floats:
+    return np.where(np.isnan(X), fill, X) if X.size and np.isnan(X.min()) else X
+
+
+def _encode(X: Floats, categories: list[int]) -> Floats:
+    if not any(categories):
+        return X
+    columns = [
+        column[:, np.newaxis] == np.arange(count) if count else column[:, np.newaxis]
+        for column, count in zip(X.T, categories, strict=True)
+    ]
+    return np.ascontiguousarray(np.concatenate(columns, axis=1, dtype=np.float64))

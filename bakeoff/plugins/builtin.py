@@ -1,0 +1,80 @@
+"""The built-in plugin. It reaches bakeoff by an entry point and hooks, as any other does."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from bakeoff.core.contract import Learner
+from bakeoff.core.hookspecs import hookimpl
+from bakeoff.core.report import Report
+from bakeoff.core.results import Document
+from bakeoff.core.storage import document_json
+from bakeoff.plugins.datasets import generated, iris
+from bakeoff.plugins.learners.adaline import adaline
+from bakeoff.plugins.learners.averaged_perceptron import averaged_perceptron
+from bakeoff.plugins.learners.baseline import baseline
+from bakeoff.plugins.learners.guests import find_guest
+from bakeoff.plugins.learners.kernel_perceptron import kernel_perceptron
+from bakeoff.plugins.learners.least_squares import least_squares
+from bakeoff.plugins.learners.logistic import logistic
+from bakeoff.plugins.learners.margin_perceptron import margin_perceptron
+from bakeoff.plugins.learners.perceptron import perceptron
+from bakeoff.plugins.learners.pocket import pocket
+from bakeoff.plugins.learners.voted_perceptron import voted_perceptron
+from bakeoff.plugins.reports import REPORTS
+
+
+@hookimpl
+def bakeoff_learners() -> list[Learner]:
+    return [
+        perceptron,
+        adaline,
+        pocket,
+        averaged_perceptron,
+        voted_perceptron,
+        margin_perceptron,
+        kernel_perceptron,
+        least_squares,
+        logistic,
+        baseline,
+    ]
+
+
+@hookimpl
+def bakeoff_datasets() -> list[Callable[..., Any]]:
+    return [iris.iris, iris.iris_subset, *generated.DATASETS]
+
+
+@hookimpl
+def bakeoff_reports() -> list[Report]:
+    return [*REPORTS, Report("json", (".json",), document_json), Report("notebook", (), _fragment)]
+
+
+def _fragment(document: Document) -> str:
+    from bakeoff.plugins.reports.html import fragment
+
+    return fragment(document)
+
+
+@hookimpl
+def bakeoff_recipes() -> list[Path]:
+    return sorted(Path(__file__).with_name("recipes").glob("*.toml"))
+
+
+@hookimpl
+def bakeoff_find_learner(name: str) -> Learner | None:
+    return find_guest(name)
+
+
+@hookimpl
+def bakeoff_file_reader() -> Callable[..., Any]:
+    from bakeoff.plugins.datasets.files import read_file
+
+    return read_file
+
+
+@hookimpl
+def bakeoff_plotter() -> Any:
+    from bakeoff.plugins.reports import figures
+
+    return figures

@@ -1,0 +1,22 @@
+"""The score to beat."""
+
+import numpy as np
+
+from bakeoff.core.arrays import Floats, Ints
+from bakeoff.core.contract import Epochs, Step, Steps, learner
+from bakeoff.core.models import model_of
+
+
+@learner(multiclass=True, featureless=True)
+def baseline(X: Floats, y: Ints, epochs: Epochs) -> Steps:
+    """Always answers with the commonest class of the training rows.
+
+    A tie goes to the last class, as a score of 0 goes to +1. Known as ZeroR: I. H. Witten and
+    E. Frank, "Data Mining", Morgan Kaufmann, 2000.
+    """
+    sizes = np.bincount(y)
+    classes = len(sizes)
+    commonest = classes - 1 - sizes[::-1].argmax()
+    lines = np.zeros((classes, X.shape[1] + 1))
+    lines[:, -1] = np.where(np.arange(classes) == commonest, 1.0, -1.0)
+    yield Step(model_of(lines[1:] if classes == 2 else lines), stop="fitted")

@@ -1,0 +1,82 @@
+"""What `list`, `check` and `predict` print."""
+
+import csv
+import io
+import itertools
+from collections.abc import Sequence
+from pathlib import Path
+
+from bakeoff.core.checking import Checked
+from bakeoff.core.errors import counted
+from bakeoff.core.parameters import with_defaults
+from bakeoff.core.registry import Registry
+from bakeoff.core.saved_models import Predictions
+from bakeoff.plugins.reports.blocks import Block, Heading, Paragraph, Table
+from bakeoff.plugins.reports.text import spreadsheet_safe
+
+
+def catalogue(registry: Registry) -> list[Block]:
+    learners = [
+        [name, str(entry.origin), with_defaults(entry.profile.summary, entry.profile.parameters)]
+        for name, entry in registry.learners.items()
+    ]
+    learners.append(["sklearn.NAME", "scikit-learn", "Any scikit-learn classifier."])
+    offers = registry.contents.items()
+    datasets = [
+        [name, str(origin), about] for origin, c in offers for name, about in c.datasets.items()
+    ]
+    recipes = [[name, _first_comment(path)] for _, c in offers for name, path in c.recipes.items()]
+    formats = [
+        f"{name} ({', '.join(extensions)})"
+        for _, contents in offers
+        for name, extensions in contents.reports.items()
+        if extensions
+    ]
+    blocks: list[Block] = [
+        Heading("Learners"),
+        Table(["name", "origin", "what it is (parameters)"], learners),
+        *(Paragraph(clash, "note") for clash in registry.clashes),
+        Heading("Datasets"),
+        Table(["name", "origin", "what it is (parameters)"], datasets),
+        Heading("Recipes"),
+        Table(["name", "what it runs"], recipes),
+        Heading("Report formats"),
+        Paragraph(", ".join(formats)),
+    ]
+    if plugins := [*registry.packages, *registry.files]:
+        blocks.append(Heading("Plugins"))
+    for origin in plugins:
+        if failure := registry.failures.get(origin):
+            blocks.append(Paragraph(f"{origin} failed to load: {failure.reason}", "problem"))
+        else:
+            blocks.append(Paragraph(f"{origin} loaded"))
+    return blocks
+
+
+def _first_comment(path: Path) -> str:
+    first = path.read_text(encoding="utf-8").partition("\n")[0]
+    return first.removeprefix("#").strip() if first.startswith("#") else ""
+
+
+def check_sheet(checked: Sequence[Checked]) -> list[Block]:
+    blocks: list[Block] = []
+    for learner, rows in itertools.groupby(checked, key=lambda row: row.learner):
+        blocks.append(Heading(learner))
+        blocks += [
+            Paragraph(f"FAIL  {row.check}: {row.failure}", "problem")
+            if row.failure
+            else Paragraph(f"ok    {row.check}")
+            for row in rows
+        ]
+    passed = sum(not row.failure for row in checked)
+    return [*blocks, Paragraph(f"{passed} of {counted(len(checked), 'check')} passed.", "verdict")]
+
+
+def predictions_csv(predictions: Predictions) -> str:
+    names = [spreadsheet_safe(name) for name in predictions.classes]
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(["row", "prediction", "score"])
+    chosen = map(names.__getitem__, predictions.predicted.tolist())
+    writer.writerows(zip(itertools.count(1), chosen, predictions.scores.tolist()))
+    return text.getvalue()

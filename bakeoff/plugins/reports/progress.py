@@ -1,0 +1,61 @@
+"""A progress bar on standard error, shown once the work has taken a moment."""
+
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from bakeoff.core.running import Progress
+from bakeoff.plugins.reports.text import printable
+
+DELAY = 0.5
+REFRESH = 0.1
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    latest = ("reading", 0, 0)
+    ended = threading.Event()
+
+    def report(running: str, done: int, total: int) -> None:
+        nonlocal latest
+        latest = (running, done, total)
+
+    def draw() -> None:
+        if ended.wait(DELAY):
+            return
+        from rich import progress
+        from rich.console import Console
+
+        columns = (
+            progress.TextColumn("{task.description}", markup=False),
+            progress.BarColumn(),
+            progress.MofNCompleteColumn(),
+            progress.TimeElapsedColumn(),
+        )
+        with progress.Progress(
+            *columns,
+            console=Console(stderr=True),
+            transient=True,
+            auto_refresh=False,
+            redirect_stdout=False,
+            redirect_stderr=False,
+        ) as bar:
+            task = bar.add_task("", total=None)
+            while not ended.wait(REFRESH):
+                running, done, total = latest
+                name = printable(running)[:40]
+                bar.update(
+                    task, description=name, completed=done, total=total or None, refresh=True
+                )
+
+    drawer = threading.Thread(target=draw, daemon=True)
+    drawer.start()
+    try:
+        yield report
+    finally:
+        ended.set()
+        drawer.join()
