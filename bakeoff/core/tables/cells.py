@@ -116,7 +116,7 @@ class Cells:
 
     def complaint(self, position: int, row: int, what: str) -> str:
         table = self.table
-        return f"{table.name}, {table.place([row])}: column '{table.names[position]}' has {what}"
+        return f"{table.name}, {table.place([row])}: '{table.names[position]}' has {what}"
 
     def _settled_mark(self, position: int) -> str | None:
         return self.options.decimal or self._own_marks[position] or self._file_mark
@@ -183,7 +183,7 @@ class Cells:
         infinite = np.isinf(data)
         if not infinite.any():
             return None
-        what = "an infinite value; correct it, or read it as missing with --missing inf"
+        what = "an infinite value; correct it, or read it as missing with --missing inf,-inf"
         return self.complaint(position, int(infinite.argmax()), what)
 
     def _stray(self, position: int, words: Counter[str]) -> str:

@@ -27,7 +27,7 @@ def table_from(name: str, data: Any, y: Any = None, *, label: str | None = None)
             )
         if not isinstance(column, Texts) and (infinite := np.isinf(column)).any():
             row = infinite.argmax() + 1
-            raise InputError(f"{name}, row {row}: column '{header}' has an infinite value")
+            raise InputError(f"{name}, row {row}: '{header}' has an infinite value")
     table = Table(name, headers, columns, "a table in memory", named)
     if y is not None:
         table.label = len(columns) - 1

@@ -27,11 +27,7 @@ def guess_label(table: Table, columns: list[Values]) -> Values:
         raise InputError(f"{table.name} has no column left to be the label")
     last = columns[-1]
     has_x = any(_plain_name(column) == "x" for column in columns)
-    candidates = [
-        column
-        for column in columns
-        if _looks_like_classes(column) and not (has_x and _plain_name(column) in ("x", "y"))
-    ]
+    candidates = [column for column in columns if _looks_like_classes(column)]
     last_fits = bool(candidates) and candidates[-1] is last
     first = next((column for column in columns if not reason_to_drop(table, column)), last)
 
@@ -52,6 +48,9 @@ def guess_label(table: Table, columns: list[Values]) -> Values:
         if last.gaps.any():
             gap = table.place([int(last.gaps.argmax())])
             raise _undecided(table, f"the last column has no value in {gap}", candidates)
+        is_coordinate = has_x and _plain_name(last) == "y" and not last.is_text
+        if is_coordinate and any(_plain_name(column) not in ("x", "y") for column in candidates):
+            raise _undecided(table, f"'{last.name}' may be a coordinate", candidates)
         if _leads_with_label(table, first, candidates):
             why = "the first column looks more like classes than the last"
             raise _undecided(table, why, [first, last])

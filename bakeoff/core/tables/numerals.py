@@ -9,7 +9,8 @@ from itertools import islice
 from typing import NamedTuple
 
 MARKS = (".", ",")
-VOTES = 200
+VOTERS = 20_000
+VOTES = 50
 
 _EXPONENT = r"(?:[eE][+-]?[0-9]+)?"
 _CURRENCY = r"[A-Z]{0,2}[$€£¥₹₩₽₺]"
@@ -55,7 +56,7 @@ def parse_number(text: str, mark: str) -> Numeral | None:
         return Numeral(float(text.replace(",", ".")))
     text = unicodedata.normalize("NFKC", text).translate(_MINUS_SIGNS)
     if _INFINITY.fullmatch(text):
-        return Numeral(math.inf)
+        return Numeral(-math.inf if text.startswith("-") else math.inf)
     if negative := _ACCOUNTING_NEGATIVE.fullmatch(text):
         text = "-" + (negative[1] or negative[2])
     if not (parts := _DECORATED[mark].fullmatch(text)):
@@ -77,7 +78,8 @@ def _marks_that_read(text: str) -> list[str]:
 
 def evident_mark(spellings: Iterable[str]) -> str | None:
     """The decimal mark of the cells that can be read one way only."""
-    votes = (marks[0] for marks in map(_marks_that_read, spellings) if len(marks) == 1)
+    readings = map(_marks_that_read, islice(spellings, VOTERS))
+    votes = (marks[0] for marks in readings if len(marks) == 1)
     winner = Counter(islice(votes, VOTES)).most_common(1)
     return winner[0][0] if winner else None
 

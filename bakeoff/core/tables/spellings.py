@@ -10,12 +10,14 @@ from bakeoff.core.tables.numerals import PLAIN
 MISSING_WORDS = ("?", "NA", "N/A", "#N/A", "<NA>", "NaN", "NaT", "NULL", "\\N")
 # Among words these may be categories: "+" and "-" are common class names.
 MISSING_AMONG_NUMBERS = (*MISSING_WORDS, "-", "--", "–", "—", ".", "n.a.", "-NaN", "missing")
+INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00\xad\u200b\u200e\u200f\ufeff]")
 LARGE_SHARE = 0.25
 COMMON_VARIANT = 0.2
 
 
 def folded(text: str) -> str:
     """Text without its case, padding, character width or closing full stop."""
+    text = INVISIBLE.sub("", text)
     plain = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
     return plain.removesuffix(".") or plain
 

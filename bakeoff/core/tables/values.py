@@ -10,7 +10,6 @@ from bakeoff.core.dataset import Feature
 from bakeoff.core.errors import InputError
 from bakeoff.core.tables.numerals import number_name
 
-# Enough rows to show cheaply that a long column is a measurement.
 GLANCE = 1_000
 BLOCK_CELLS = 2**17
 
@@ -44,18 +43,23 @@ class Values:
         return np.delete(ordered, np.flatnonzero(ordered[1:] == ordered[:-1]))
 
     @cached_property
+    def glance(self) -> Floats:
+        """The first values, which settle most questions about a long column."""
+        first = self.data[:GLANCE]
+        return first[~np.isnan(first)]
+
+    @cached_property
     def is_whole(self) -> bool:
-        parts = (self.present[:GLANCE], self.present[GLANCE:])
-        return all((part == np.rint(part)).all() for part in parts)
+        return _all_whole(self.glance) and _all_whole(self.present)
 
     @cached_property
     def is_constant(self) -> bool:
-        parts = (self.present[:GLANCE], self.present[GLANCE:])
-        return all((part == self.present[:1]).all() for part in parts)
+        varies = (self.glance != self.glance[:1]).any() or (self.present != self.present[:1]).any()
+        return not varies
 
     def has_more_than(self, count: float) -> bool:
         """Whether there are more distinct values than `count`."""
-        return len(set(self.present[:GLANCE].tolist())) > count or len(self.distinct) > count
+        return len(set(self.glance.tolist())) > count or len(self.distinct) > count
 
     def checked(self) -> "Values":
         if self.problem:
@@ -75,6 +79,10 @@ class Values:
         data = np.where(self.gaps, np.nan, np.searchsorted(self.distinct, self.data))
         feature = Feature(self.name, self.feature.position, names, self.feature.decimal)
         return replace(self, feature=feature, data=data)
+
+
+def _all_whole(numbers: Floats) -> bool:
+    return bool((numbers == np.rint(numbers)).all())
 
 
 def side_by_side(columns: list[Floats]) -> Floats:

@@ -73,9 +73,8 @@ class Dialect:
 def find_dialect(source: Source) -> Dialect:
     lines = [line for line in source.head if line.strip()]
     lines = [line for line in lines if not COMMENT.match(line)] or lines
-    # Titles say nothing about the separator, so the top of the file is left out.
-    sample = lines[min(TITLE_LINES, len(lines) // 3) :][:SAMPLE_LINES]
-    quote = _find_quote("".join(lines[: TITLE_LINES + SAMPLE_LINES]))
+    sample = lines[:SAMPLE_LINES]
+    quote = _find_quote("".join(sample))
     if source.options.separator is not None:
         return Dialect(_given_separator(source.options.separator), quote)
     if lines and (declared := SEP_LINE.fullmatch(lines[0].rstrip("\n"))):
@@ -93,7 +92,7 @@ def _given_separator(given: str) -> str:
 
 def _find_quote(text: str) -> str:
     def quoted_cells(quote: str) -> int:
-        return len(re.findall(rf"(?<![^\s,;|]){quote}[^{quote}\n]*{quote}(?![^\s,;|])", text))
+        return len(re.findall(rf"(?<![^\s,;|]){quote}[^{quote}]*{quote}(?![^\s,;|])", text))
 
     # 'words' quoted inside a double-quoted cell do not count.
     doubles = quoted_cells('"')
@@ -104,6 +103,8 @@ def _find_quote(text: str) -> str:
 def _fit(dialect: Dialect, lines: list[str]) -> float:
     """The share of rows of the usual width, less the share of cells that look badly cut."""
     rows = [cells for _, cells in dialect.split(lines) if cells]
+    # Titles say nothing about the separator, so the top of the file is left out.
+    rows = rows[min(TITLE_LINES, len(rows) // 3) :]
     if not rows:
         return -1.0
     width, agreeing = Counter(map(len, rows)).most_common(1)[0]

@@ -12,9 +12,7 @@ from bakeoff.core.tables.spellings import MISSING_AMONG_NUMBERS, missing_among
 from bakeoff.core.tables.table import Column, Texts, as_texts
 from bakeoff.plugins.datasets.files.dialect import Dialect
 from bakeoff.plugins.datasets.files.rows import Row
-from bakeoff.plugins.datasets.files.source import Source
-
-CACHED_BYTES = 2**18
+from bakeoff.plugins.datasets.files.source import CHUNK_BYTES, Source
 
 
 @dataclass(frozen=True)
@@ -31,9 +29,12 @@ class Plan:
 
 @dataclass(frozen=True)
 class Block:
-    rows: int
-    numbers: list[Floats]
+    numbers: Floats  # a row for each numeric column
     texts: list[Texts]
+
+    @property
+    def rows(self) -> int:
+        return int(self.numbers.shape[1])
 
 
 def plan_columns(source: Source, dialect: Dialect, rows: list[Row], width: int) -> Plan:
@@ -87,7 +88,8 @@ class Gathering:
             for at, odd in zip(self.plan.numeric, self._odd_cells, strict=True)
         ]
         texts = [Texts.of(columns[at]) for at in self.plan.text]
-        self._add(Block(len(rows), numbers, texts), np.array([row.line for row in rows]))
+        block = Block(np.reshape(numbers, (len(numbers), len(rows))), texts)
+        self._add(block, np.array([row.line for row in rows]))
 
     def finish(self) -> tuple[list[Column], Ints]:
         """The columns, and each row's line."""
@@ -104,8 +106,7 @@ class Gathering:
     def _add(self, block: Block, lines: Ints) -> None:
         start, self._count = self._count, self._count + block.rows
         check_size(self.source.name, self._count, self.plan.width)
-        for column, numbers in zip(self._numbers, block.numbers, strict=True):
-            column[start : self._count] = numbers
+        self._numbers[:, start : self._count] = block.numbers
         for parts, texts in zip(self._texts, block.texts, strict=True):
             parts.append(texts)
         self._lines.append(lines)
@@ -122,7 +123,7 @@ class Gathering:
 def _most_rows(data: bytes) -> int:
     """An upper bound: room that is never written to costs no memory."""
     octets = np.frombuffer(data, np.uint8)
-    chunks = np.array_split(octets, len(data) // CACHED_BYTES + 1)
+    chunks = np.array_split(octets, len(data) // CHUNK_BYTES + 1)
     ends = [end for end in b"\n\r" if end in data]
     return 1 + sum(int(np.count_nonzero(chunk == end)) for chunk in chunks for end in ends)
 

@@ -108,7 +108,8 @@ def _totals(rows: list[Row]) -> list[Row]:
     for row in reversed(rows[1:][-FOOTER_ROWS:]):
         words = [cell for cell in row.cells if TOTAL.fullmatch(cell.rstrip(": "))]
         if words and sum(words[0] in other.cells for other in rows) == 1:
-            if len(rows) > 2 * FOOTER_ROWS or words[0].lower().startswith("total"):
+            # "average" in a later column is more likely a rare class.
+            if words[0] == row.filled[0] or "total" in words[0].lower():
                 totals.append(row)
         elif len(row.filled) > 1:
             break

@@ -11,7 +11,7 @@ from bakeoff.plugins.datasets.files.rows import Row, is_numeric, is_word
 NUMERIC_SHARE = 0.8
 PROFILE_CELLS = 20_000
 UNIT = re.compile(
-    r"[(\[].*[)\]]|[-%]|°.?|[kcmµμnd]?(?:m|g|s|l|v|a|w|hz|pa)[23²³]?(?:/\w+)?|units?|years?|days?"
+    r"[(\[]\D*[23]?[)\]]|[-%]|°.?|[kcmµμnd]?(?:m|g|s|l|v|a|w|hz|pa)[23²³]?(?:/\w+)?|units?|years?|days?"
     r"|min|h|usd|eur|[$€£]|text|string|float|int|integer|number|numeric|continuous|discrete",
     re.IGNORECASE,
 )
@@ -46,6 +46,15 @@ class Profile:
             return familiar < len(texts) / 2 and any(map(is_word, texts.values()))
         return not familiar and self._has_numbers_for_names(row)
 
+    def is_units(self, row: Row) -> bool:
+        has_units = any(cell for at, cell in enumerate(row.cells) if at in self.numeric)
+        return has_units and all(UNIT.fullmatch(cell) for cell in row.filled)
+
+    def has_familiar_word(self, row: Row) -> bool:
+        """Whether the row names a category that its column has further down."""
+        words = ((at, cell) for at, cell in enumerate(row.cells) if at not in self.numeric)
+        return any(is_word(cell) and self._occurs_elsewhere(at, cell, row) for at, cell in words)
+
     def in_numeric_columns(self, row: Row) -> tuple[int, int]:
         """How many words, and how many numbers, the row has where the table has numbers."""
         cells = [cell for at, cell in self._aligned(row).items() if at in self.numeric]
@@ -68,7 +77,7 @@ class Profile:
             for known in (self.like.classes, *(f.categories or () for f in self.like.features))
         ):
             return True
-        others = [other for other in self.rows if other.cells != row.cells]
+        others = (other for other in self.rows if other.cells != row.cells)
         return at < len(self.columns) and any(other.cells[at] == cell for other in others)
 
     def _has_numbers_for_names(self, row: Row) -> bool:
@@ -92,7 +101,9 @@ class Profile:
         if words:
             return unlike_data or len(numbers) > 2
         counting = steps == {1} and numbers[0] in (0, 1)
-        return counting and len(numbers) >= (3 if unlike_data else 5)
+        # Answers on a scale of five may also read 1,2,3,4,5.
+        usual = sum(self._occurs_elsewhere(at, cell, row) for at, cell in digits.items())
+        return counting and len(numbers) >= (3 if unlike_data else 5) and usual <= len(digits) / 2
 
 
 def best_header(candidates: list[Row]) -> Row:

@@ -88,8 +88,8 @@ class _Parser:
     def parse(self, span: tuple[int, int]) -> Block | None:
         """None unless every line is one whole row of data, since pandas would not say."""
         data, plan = self.source.data[slice(*span)], self.plan
-        kinds: dict[int, Any] = dict.fromkeys(plan.numeric, np.float64)
-        missing: Any = dict.fromkeys(plan.numeric, plan.missing)
+        # Words for "missing" are left alone in text columns, where NA may be a category.
+        missing: Any = dict.fromkeys(plan.numeric, plan.missing) if plan.text else plan.missing
         try:
             frame = pd.read_csv(
                 io.BytesIO(data),
@@ -98,26 +98,23 @@ class _Parser:
                 decimal=plan.mark,
                 header=None,
                 engine="c",
-                dtype=dict.fromkeys(plan.numeric, np.float64)
-                | dict.fromkeys(plan.text, "category"),
-                na_values=plan.missing
-                if not plan.text
-                else dict.fromkeys(plan.numeric, plan.missing),
+                dtype=dict.fromkeys(plan.text, "category") or None,
+                na_values=missing,
                 keep_default_na=False,
-                skipinitialspace=True,
+                skipinitialspace=b" " in data,
                 skip_blank_lines=False,
                 low_memory=False,
             )
         except ValueError:
             return None
         octets = np.frombuffer(data, np.uint8)
-        if frame.shape != (np.count_nonzero(octets == ord("\n")), plan.width):
+        if frame.shape != (int(np.count_nonzero(octets == ord("\n"))), plan.width):
             return None
-        block = Block(
-            len(frame),
-            [frame[at].to_numpy() for at in plan.numeric],
-            [_texts(frame[at]) for at in plan.text],
-        )
+        numbers = frame.drop(columns=plan.text)
+        if any(dtype.kind not in "iuf" for dtype in numbers.dtypes):
+            return None
+        texts = [_texts(frame[at]) for at in plan.text]
+        block = Block(numbers.to_numpy(dtype=np.float64).T, texts)
         return block if self._is_regular(block, data) else None
 
     def _is_regular(self, block: Block, data: bytes) -> bool:
@@ -136,8 +133,8 @@ class _Parser:
             padded = np.isnan(block.numbers[-1])
         if not padded.any():
             return True
-        if block.numbers and np.all([np.isnan(c[padded]) for c in block.numbers], axis=0).any():
-            return False
+        if np.isnan(block.numbers[:, padded]).all(axis=0).any():
+            return False  # an empty row or a title
         return self._count_cells(data, block.rows) == block.rows * plan.width
 
     def _count_cells(self, data: bytes, rows: int) -> int:

@@ -1,5 +1,6 @@
 """Finds where a table starts among rows of cells: its titles, its header and its width."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -51,6 +52,8 @@ def find_layout(source: Source, rows: list[Row]) -> Layout:
     if header:
         layout.header, layout.names = header, _names(source, header, profile)
     layout.skipped = [row for row in content if row.line < layout.first_line and row != header]
+    if header is None and source.options.header is None and layout.skipped:
+        _refuse_narrow_header(source, layout.skipped[-1], layout)
     return layout
 
 
@@ -69,25 +72,27 @@ def _header_and_first_row(
     first = None
     for row in rows:
         if _is_title(row, profile):
-            if not candidates or profile.in_numeric_columns(row)[0]:
-                continue
-        elif (wanted is not False and _may_be_header(row, profile, candidates)) or (
-            wanted and not candidates
-        ):
+            is_data = bool(candidates) and not profile.in_numeric_columns(row)[0]
+        elif wanted is not False and _may_be_header(row, profile, candidates, wanted):
             candidates.append(row)
             continue
-        first = row
-        break
+        else:
+            is_data = True
+        if is_data and not (candidates and profile.is_units(row)):
+            first = row
+            break
     if first is None and len(rows) == TOP_ROWS:
         raise InputError(f"{source.name}: found no table in its first {TOP_ROWS} lines")
     known = [row for row in candidates if profile.repeats_training_names(row)]
     return best_header(known or candidates) if candidates else None, first
 
 
-def _may_be_header(row: Row, profile: Profile, earlier: list[Row]) -> bool:
+def _may_be_header(row: Row, profile: Profile, earlier: list[Row], wanted: bool | None) -> bool:
     if not earlier:
-        return profile.is_header(row)
+        return wanted or profile.is_header(row)
     # Below a header, only a row with words in place of all its numbers can be more header.
+    if profile.has_familiar_word(row):
+        return False
     words, numbers = profile.in_numeric_columns(row)
     is_clearer = words > numbers and len(set(row.filled)) > len(set(earlier[-1].filled))
     return (is_clearer or (words > 0 and not numbers)) and profile.is_header(row)
@@ -96,7 +101,7 @@ def _may_be_header(row: Row, profile: Profile, earlier: list[Row]) -> bool:
 def _is_title(row: Row, profile: Profile) -> bool:
     """Whether a row at the top is a title or a 'key, value' line."""
     filled, width = row.filled, len(profile.columns)
-    if width == 1 or profile.repeats_training_names(row):
+    if width == 1 or profile.repeats_training_names(row) or profile.has_familiar_word(row):
         return False
     if filled[0].endswith(":") or filled[0].lower().startswith("sep="):
         return True
@@ -132,11 +137,23 @@ def _commented_header(row: Row, profile: Profile) -> Row | None:
     return header if fits and profile.is_header(header) else None
 
 
+def _refuse_narrow_header(source: Source, row: Row, layout: Layout) -> None:
+    """Too few names for the cells below is what unquoted decimal commas look like."""
+    if 2 < len(row.cells) < layout.width and all(map(is_word, row.cells)):
+        raise source.error(
+            layout.first_line,
+            f"{layout.width} cells, but the header in line {row.line} has {len(row.cells)}; "
+            "if that line is a title, pass --no-header",
+        )
+
+
 def _names(source: Source, header: Row, profile: Profile) -> list[str]:
     width, names = len(profile.columns), list(header.cells)
     if names[0].startswith("#") and names[0] != "#":
         names[0] = names[0].lstrip("# ")
-    if len(names) == profile.used[-1] and len(set(profile.columns[0])) == len(profile.body):
+    row_names = [row.cells[0] for row in profile.rows]
+    is_distinct = len(set(row_names)) == len(row_names)
+    if len(names) == profile.used[-1] and is_distinct and not re.search("[.,]", row_names[0]):
         names.insert(0, "")  # R's write.table does not name its row names
     if len(names) <= profile.used[-1] or any(names[width:]):
         raise source.error(

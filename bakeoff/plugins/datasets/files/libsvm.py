@@ -21,11 +21,12 @@ def recognises(source: Source) -> bool:
         return False
     rows = [words for line in source.head if (words := line.partition("#")[0].split())]
     rows = [words for words in rows[:SAMPLE_LINES] if len(words) > 1]
+    return sum(map(_is_sparse_row, rows)) > len(rows) / 2
+
+
+def _is_sparse_row(words: list[str]) -> bool:
     # A date before a time of day looks much the same, but is no number.
-    sparse = sum(
-        bool(PLAIN["."].fullmatch(w[0]) and PAIR.fullmatch(w[-1]) and ":" in w[1]) for w in rows
-    )
-    return sparse > len(rows) / 2
+    return bool(PLAIN["."].fullmatch(words[0]) and ":" in words[1] and PAIR.fullmatch(words[-1]))
 
 
 def read(source: Source) -> Table:

@@ -6,6 +6,7 @@ import io
 import re
 import sys
 import zlib
+from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -17,7 +18,9 @@ from bakeoff.core.tables.limits import MAX_BYTES
 
 HEAD_BYTES = 2**16
 HEAD_LINES = 100
-CHUNK_BYTES = 2**24
+CHUNK_BYTES = 2**18
+GZIP = b"\x1f\x8b"
+HARMLESS_BYTES = 2**26
 # Tables shrink some tenfold, and sparse ones a few hundredfold; a bomb is near deflate's 1,032.
 MAX_EXPANSION = 700
 LINE_END = re.compile(rb"\r*\n|\r")
@@ -60,14 +63,17 @@ class Source:
 def load_bytes(path: str, name: str) -> bytes:
     try:
         with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            data = _read_within_limits(file.read, name, MAX_BYTES)
     except IsADirectoryError:
         raise InputError(f"{path} is a folder; name a file in it") from None
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror or error}") from None
-    check_unpacked(name, len(data), len(data))
-    if data.startswith(b"\x1f\x8b"):
-        data = _gunzip(name, data)
+    if data.startswith(GZIP):
+        try:
+            with gzip.open(io.BytesIO(data)) as packed:
+                data = _read_within_limits(packed.read, name, len(data))
+        except (OSError, EOFError, zlib.error) as error:
+            raise InputError(f"{name} is a damaged gzip file: {error}") from None
     if not data or data.isspace():
         raise InputError(f"{name} is empty")
     return data
@@ -76,7 +82,7 @@ def load_bytes(path: str, name: str) -> bytes:
 def check_unpacked(name: str, packed: int, unpacked: int) -> None:
     if unpacked > MAX_BYTES:
         raise InputError(f"{name} holds more than the limit of {MAX_BYTES // 2**30} GiB")
-    if unpacked > max(4 * CHUNK_BYTES, MAX_EXPANSION * packed):
+    if unpacked > max(HARMLESS_BYTES, MAX_EXPANSION * packed):
         raise InputError(f"{name} unpacks to over {MAX_EXPANSION} times its size; unpack it first")
 
 
@@ -99,13 +105,9 @@ def to_utf8(source: Source) -> Source:
     return replace(source, data=data, encoding=encoding)
 
 
-def _gunzip(name: str, packed: bytes) -> bytes:
-    unpacked = io.BytesIO()
-    try:
-        with gzip.open(io.BytesIO(packed)) as file:
-            while chunk := file.read(CHUNK_BYTES):
-                unpacked.write(chunk)
-                check_unpacked(name, len(packed), unpacked.tell())
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"{name} is a damaged gzip file: {error}") from None
-    return unpacked.getvalue()
+def _read_within_limits(read: Callable[[int], bytes], name: str, packed: int) -> bytes:
+    data = io.BytesIO()
+    while chunk := read(CHUNK_BYTES):
+        data.write(chunk)
+        check_unpacked(name, packed, data.tell())
+    return data.getvalue()

@@ -35,7 +35,10 @@ def read(source: Source) -> Table:
             names = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
         else:
             names = [_named_sheet(source.options.sheet, [sheet.name for sheet in sheets])]
-        contents = {name: _rows(source, book.get_sheet_by_name(name, load_merged_cells=False)) for name in names}
+        contents = {
+            name: _rows(source, book.get_sheet_by_name(name, load_merged_cells=False))
+            for name in names
+        }
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(
             f"{source.name} is not a readable workbook ({error}); if it is an archive, unpack it"
@@ -65,5 +68,7 @@ def _rows(source: Source, sheet: Any) -> list[Row]:
     check_size(source.name, sheet.height, sheet.width)
     return [
         Row(number, [cell_text(cell) for cell in cells])
-        for number, cells in enumerate(sheet.to_python(), start=sheet.start[0] + 1)
+        for number, cells in enumerate(
+            sheet.to_python(preserve_errors=True), start=sheet.start[0] + 1
+        )
     ]
