@@ -4,8 +4,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from bakeoff.core import results as r
+from bakeoff.core.metrics import TITLES
 from bakeoff.core.options import Options
-from bakeoff.plugins.reports.notation import METRIC_NAMES
 
 LONG_SPEC = "adaline:eta=0.01,batch=all,gradient=sum"
 REASON = "diverged at epoch 3: the loss grew from 90 to 7e+07; try eta=0.0001 or --scale standard"
@@ -62,7 +62,7 @@ def dataset(classes=("setosa", "versicolor"), features=("sepal", "petal"), split
 def run(classes=2, **changes):
     errors = [0.5, 0.5, 0.5, 0.5, 0, 0]
     fit = r.Run(
-        metrics=dict.fromkeys(METRIC_NAMES, 0.95),
+        metrics=dict.fromkeys(TITLES, 0.95),
         train_error=0.0,
         test_error=0.05,
         epochs=6,
@@ -87,7 +87,7 @@ def result(learner, rank=1, runs=None, **changes):
         status="ok",
         reason=None,
         rank=rank,
-        metrics=dict.fromkeys(METRIC_NAMES, spread) if rank else None,
+        metrics=dict.fromkeys(TITLES, spread) if rank else None,
         runs=runs,
         notes=[],
         region=r.Region(lines=[[-0.4, -0.68, 1.82]]) if rank else None,

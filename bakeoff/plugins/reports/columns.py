@@ -14,9 +14,10 @@ class Column(NamedTuple):
     place: int
     width: int
     is_numeric: bool
+    gap: int  # before the next column
 
 
-def fitted(table: Table, width: int) -> list[list[Column]]:
+def fitted(table: Table, width: int, tightest_gap: int = GAP) -> list[list[Column]]:
     """The table's columns; in several parts, each with the key columns, if they must be."""
     content = [
         max((cell_len(row[place]) for row in table.rows), default=0)
@@ -26,7 +27,10 @@ def fitted(table: Table, width: int) -> list[list[Column]]:
     for place, is_numeric in enumerate(table.numeric_columns()):
         word = max(map(cell_len, table.header[place].split()), default=1)
         cells = content[place] if is_numeric else min(content[place], NARROWEST_TEXT)
-        narrowest.append(Column(place, max(cells, min(word, width // 4)), is_numeric))
+        narrowest.append(Column(place, max(cells, min(word, width // 4)), is_numeric, GAP))
+    tight = [column._replace(gap=tightest_gap) for column in narrowest]
+    if span(tight) <= width < span(narrowest):
+        narrowest = tight
 
     keys = narrowest[: table.keys]
     parts = [narrowest[: table.keys + 1]]
@@ -41,7 +45,7 @@ def fitted(table: Table, width: int) -> list[list[Column]]:
 
 
 def span(columns: list[Column]) -> int:
-    return sum(column.width + GAP for column in columns) - GAP
+    return sum(column.width + column.gap for column in columns) - columns[-1].gap
 
 
 def _widened(columns: list[Column], wanted: list[int], width: int) -> list[Column]:

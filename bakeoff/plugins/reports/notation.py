@@ -4,15 +4,6 @@ from bakeoff.core.results import Spread
 
 ABSENT = "-"
 
-METRIC_NAMES = {
-    "accuracy": "accuracy",
-    "balanced_accuracy": "balanced accuracy",
-    "precision": "precision",
-    "recall": "recall",
-    "f1": "F1",
-    "mcc": "MCC",
-    "roc_auc": "ROC AUC",
-}
 SHARES = {"accuracy", "balanced_accuracy", "precision", "recall"}
 
 
@@ -24,7 +15,8 @@ def count(value: float | None) -> str:
     """A count, or a mean of counts."""
     if value is None:
         return ABSENT
-    return f"{value:,.0f}" if value >= 1000 or value == int(value) else f"{value:.1f}"
+    is_whole = abs(value - round(value)) < 1e-9
+    return f"{value:,.0f}" if value >= 1000 or is_whole else f"{value:.1f}"
 
 
 def percent(share: float | None) -> str:
@@ -47,7 +39,7 @@ def score_with_spread(metric: str, spread: Spread) -> str:
     mean = score(metric, spread.mean)
     if spread.std is None:
         return mean
-    return f"{mean} ± {spread.std * 100:4.1f}" if metric in SHARES else f"{mean} ± {spread.std:.3f}"
+    return f"{mean} ± {spread.std * 100:.1f}" if metric in SHARES else f"{mean} ± {spread.std:.3f}"
 
 
 def gap(metric: str, value: float) -> str:

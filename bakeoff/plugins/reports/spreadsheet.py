@@ -5,8 +5,8 @@ import io
 from collections.abc import Iterator, Sequence
 from typing import get_args
 
+from bakeoff.core.metrics import TITLES
 from bakeoff.core.results import Document, Series
-from bakeoff.plugins.reports.notation import METRIC_NAMES
 from bakeoff.plugins.reports.outline.models import trace_header, traces_of
 from bakeoff.plugins.reports.study import Quantity, Study, mean_of, spread_of, stop_of, studies
 from bakeoff.plugins.reports.text import printable, spreadsheet_safe
@@ -36,12 +36,12 @@ def _table(document: Document) -> Rows:
 
 def _results(every: list[Study]) -> Rows:
     quantities = get_args(Quantity)
-    scores = [heading for metric in METRIC_NAMES for heading in (metric, f"{metric}_std")]
+    scores = [heading for metric in TITLES for heading in (metric, f"{metric}_std")]
     leading = ["dataset", "learner", "status", "rank", "scored_on", "splits"]
     yield [*leading, *scores, *quantities, "stop", "reason"]
     for study in every:
         for result in study.results:
-            spreads = [spread_of(result, metric) for metric in METRIC_NAMES]
+            spreads = [spread_of(result, metric) for metric in TITLES]
             yield [
                 *(result.dataset, result.learner, result.status, result.rank),
                 *(study.scored_on, len(result.runs)),

@@ -4,10 +4,10 @@ from collections import Counter
 from math import fsum, inf
 from typing import Literal, NamedTuple, TypeAlias
 
+from bakeoff.core.contenders import BASELINE
+from bakeoff.core.metrics import TITLES
 from bakeoff.core.results import DataSummary, Document, LearnerResult, Spread
-from bakeoff.plugins.reports.notation import METRIC_NAMES
 
-BASELINE = "baseline"
 MANY_REPEATS = 20
 
 Quantity: TypeAlias = Literal["train_error", "test_error", "epochs", "updates", "seconds"]
@@ -45,7 +45,7 @@ class Study(NamedTuple):
 
     @property
     def score_name(self) -> str:
-        return f"{self.scored_on} {METRIC_NAMES[self.document.metric]}"
+        return f"{self.scored_on} {TITLES[self.document.metric]}"
 
 
 def studies(document: Document) -> list[Study]:
@@ -69,15 +69,16 @@ def mean_of(result: LearnerResult, quantity: Quantity) -> float | None:
     return fsum(values) / len(values) if values else None
 
 
-def stop_of(result: LearnerResult) -> str:
-    """Why it stopped. Where the splits differ, the commonest reason and how often."""
+def stops_of(result: LearnerResult) -> dict[str, int]:
+    """Why it stopped, and on how many splits; the commonest reason first."""
     if result.status != "ok":
-        return result.status
-    stops = Counter(run.stop for run in result.runs)
-    return "".join(
-        stop if len(stops) == 1 else f"{stop} {times}/{len(result.runs)}"
-        for stop, times in stops.most_common(1)
-    )
+        return {result.status: len(result.runs)}
+    return dict(Counter(run.stop for run in result.runs).most_common())
+
+
+def stop_of(result: LearnerResult) -> str:
+    stops = stops_of(result)
+    return "mixed" if len(stops) > 1 else "".join(stops)
 
 
 def confusion_of(result: LearnerResult) -> list[list[int]]:

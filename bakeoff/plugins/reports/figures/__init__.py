@@ -14,7 +14,15 @@ from bakeoff.plugins.reports.figures.chart import Chart, sheet
 from bakeoff.plugins.reports.figures.style import house_style
 from bakeoff.plugins.reports.study import Study, studies
 
-_MAIN_CHARTS = {"scores", "sweep", "errors", "regions", "updates-histogram", "error-histogram"}
+_MAIN_CHARTS = {
+    "scores",
+    "sweep",
+    "errors",
+    "loss",
+    "regions",
+    "updates-histogram",
+    "error-histogram",
+}
 _MAIN_OF_SEVERAL_DATASETS = {"scores", "ranks"}
 
 
@@ -79,4 +87,6 @@ def _charts(document: Document) -> dict[str, Chart]:
 def _main_charts(document: Document) -> list[Chart]:
     every = list(_charts(document).values())
     main = _MAIN_OF_SEVERAL_DATASETS if len(document.datasets) > 1 else _MAIN_CHARTS
-    return [chart for chart in every if chart.name in main] or every
+    # One learner's loss compares it with nothing.
+    compared = [chart for chart in every if chart.name != "loss" or len(chart.panels) > 1]
+    return [chart for chart in compared if chart.name in main] or every

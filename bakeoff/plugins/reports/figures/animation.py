@@ -56,6 +56,7 @@ def _frames(
     canvas: Any = FigureCanvasAgg(figure)  # its methods have no annotations
     (axes,) = figure.axes
     (line,) = axes.plot([], [], color="black")
+    (ring,) = axes.plot([], [], "o", color="black", fillstyle="none", markersize=15)
     shading = regions.draw_region(Region(lines=[[0, 0, 0]]), plane, axes)
     title = axes.set_title("update")
     # The axes are drawn once; each frame repaints only what lies inside them, and the title.
@@ -73,6 +74,8 @@ def _frames(
             continue
         shading.set_data(regions.tints(Region(lines=[weights]), plane))
         line.set_data(*regions.boundary(weights, plane))
+        if len(plane.x) == data.rows:  # else the points are a sample, which may lack the row
+            ring.set_data(plane.x[entry.row - 1 : entry.row], plane.y[entry.row - 1 : entry.row])
         title.set_text(
             f"update {place + 1:,} of {len(trace):,}: epoch {entry.epoch}, row {entry.row}"
         )

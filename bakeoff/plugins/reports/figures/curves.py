@@ -69,7 +69,7 @@ def _chart(
     ]
     # Every panel's limits take in this corner, which gives them one scale.
     reach = (
-        max((curve.steps[-1] for curve in shared), default=1),
+        max((c.steps[-1] for _, lines in present for c in lines if c), default=1),
         max((np.nanmax(np.fmax(_band(curve)[1], curve.mean)) for curve in shared), default=0),
     )
     step = "update" if name == "per-update" else "epoch"

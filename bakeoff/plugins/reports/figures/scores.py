@@ -84,6 +84,7 @@ def _sweep(study: Study, parameter: str, results: list[LearnerResult], axes: Axe
             foot = axes.get_xaxis_transform()
             (cross,) = axes.plot(failed, 0 * failed + 0.03, "x", color=colour(pen), transform=foot)
             keys.append((cross, f"{name}: no score"))
+    axes.margins(y=0.15)  # room at the foot for the crosses
     rotation = 45 if len(places) > 8 else 0
     axes.set_xticks(list(places.values()), [label(v, 14) for v in places], rotation=rotation)
     axes.set(xlabel=label(parameter), ylabel=study.score_name)

@@ -42,7 +42,7 @@ def marker(place: int) -> str:
     return MARKERS[place % len(MARKERS)]
 
 
-def percent_tick(share: float, _place: int) -> str:
+def percent_tick(share: float, _place: float) -> str:
     """An axis may run past 100% to leave a border, but has no tick label there."""
     return f"{round(share * 100, 6):g}%" if -1e-9 < share < 1 + 1e-9 else ""
 

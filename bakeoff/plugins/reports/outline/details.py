@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from math import isfinite
 
+from bakeoff.core.metrics import TITLES
 from bakeoff.core.results import Comparison, Overall, OverallPair
 from bakeoff.plugins.reports import notation, series
 from bakeoff.plugins.reports.blocks import Block, Heading, Paragraph, Table
@@ -32,7 +33,7 @@ def short_curves(study: Study) -> Iterator[Block]:
 
 
 def metrics(study: Study) -> Iterator[Block]:
-    names = notation.METRIC_NAMES
+    names = TITLES
     rows = [
         [result.learner, *(notation.score_with_spread(n, spread_of(result, n)) for n in names)]
         for result in study.results
@@ -52,7 +53,7 @@ def pairs(study: Study) -> Iterator[Block]:
     yield Heading("Pairwise comparisons", 2)
     yield Paragraph(
         f"Test: {', '.join(dict.fromkeys(pair.test for pair in found))}. "
-        f"The gap is A minus B in {notation.METRIC_NAMES[metric]}{unit}. "
+        f"The gap is A minus B in {TITLES[metric]}{unit}. "
         "Holm's method adjusts p for the number of pairs; the interval is not adjusted."
     )
     rows = []

@@ -68,7 +68,7 @@ def trace_header(data: DataSummary) -> list[str]:
 
 def _rule(data: DataSummary) -> str:
     if len(data.classes) == 2:
-        return f"{list(data.classes)[1]} where the sum is 0 or more"
+        return f"predicts {list(data.classes)[1]} where the sum is 0 or more"
     return "the class with the highest sum wins"
 
 

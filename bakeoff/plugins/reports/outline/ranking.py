@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from bakeoff.core.metrics import TITLES
 from bakeoff.core.results import LearnerResult, Overall
 from bakeoff.plugins.reports import notation
 from bakeoff.plugins.reports.blocks import Block, Heading, Paragraph, Table
 from bakeoff.plugins.reports.series import quantity_name, samples
-from bakeoff.plugins.reports.study import Study, mean_of, spread_of, stop_of
+from bakeoff.plugins.reports.study import Study, mean_of, spread_of, stop_of, stops_of
 
 
 def standings(study: Study) -> Iterator[Block]:
@@ -49,7 +50,7 @@ def _row(study: Study, result: LearnerResult) -> dict[str, str]:
     row[study.score_name] = notation.score_with_spread(metric, spread_of(result, metric))
     if study.data.imbalanced:
         for beside in sorted({"accuracy", "balanced_accuracy"} - {metric}):
-            row[notation.METRIC_NAMES[beside]] = notation.percent(spread_of(result, beside).mean)
+            row[TITLES[beside]] = notation.percent(spread_of(result, beside).mean)
     error = mean_of(result, "train_error") if result.status == "ok" else None
     return row | {
         "train error": notation.percent(error),
@@ -65,7 +66,11 @@ def _remarks(study: Study) -> Iterator[Block]:
     for result in study.results:
         if result.reason:
             yield Paragraph(f"{result.learner}: {' '.join(result.reason.split())}", "problem")
-        for note in result.notes:
+        notes = list(result.notes)
+        if len(stops := stops_of(result)) > 1:
+            tally = ", ".join(f"{stop} on {times:,}" for stop, times in stops.items())
+            notes.append(f"mixed stops ({tally})")
+        for note in notes:
             authors.setdefault(note, []).append(result.learner)
     for note, learners in authors.items():
         yield Paragraph(f"{', '.join(learners)}: {note}", "note")

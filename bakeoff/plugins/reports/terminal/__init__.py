@@ -1,6 +1,5 @@
 """The terminal report."""
 
-import sys
 from collections.abc import Iterable, Iterator
 
 from bakeoff.core.results import Document
@@ -32,7 +31,7 @@ def show(document: Document) -> None:
 
 
 def show_blocks(blocks: Iterable[Block]) -> None:
-    sys.stdout.write(_text(blocks, Screen.of_standard_output()))
+    print(_text(blocks, Screen.of_standard_output()), end="", flush=True)
 
 
 def render(document: Document) -> str:
@@ -65,7 +64,10 @@ def _stand_apart(above: Block, below: Block) -> bool:
 def _lines(block: Block, screen: Screen) -> Iterator[str]:
     match block:
         case Heading():
-            yield from screen.prose(block.text, style="bold cyan" if block.level == 1 else "bold")
+            # The headline breaks best between the data and the protocol.
+            is_long = len(block.text) > screen.width
+            for part in block.text.rsplit("; ", is_long):
+                yield from screen.prose(part, style="bold cyan" if block.level == 1 else "bold")
         case Paragraph():
             yield from screen.prose(block.text, *_TONES[block.tone])
         case Table():

@@ -32,6 +32,8 @@ def panel_rows(title: str, panels: list[Panel], most: int, screen: Screen) -> It
     width = min(WIDEST, (screen.width + len(GUTTER)) // across - len(GUTTER))
     yield from screen.prose(title, style="bold")
     for start in range(0, len(panels), across):
+        if start:
+            yield ""
         row = panels[start : start + across]
         margin = max(4, *(len(label) for p in row for label in (p.y.low_label, p.y.high_label)))
         names = [_name_lines(panel.name, width, screen) for panel in row]

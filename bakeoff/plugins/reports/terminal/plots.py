@@ -27,7 +27,7 @@ def plot_lines(study: Study, screen: Screen) -> Iterator[str]:
     if len(study.document.datasets) > MOST_DATASETS:
         return
     shown = study._replace(results=study.learners[:MOST_LEARNERS])
-    rows = {title: panels for title, panels in _rows(shown) if panels}
+    rows = {title: panels for title, panels in _rows(shown) if any(len(p.xs) > 1 for p in panels)}
     for place, (title, panels) in enumerate(rows.items()):
         if place:
             yield ""
@@ -41,7 +41,12 @@ def _rows(study: Study) -> Iterator[tuple[str, list[Panel]]]:
     for quantity, samples in series.samples(study).items():
         write = notation.count if quantity == "updates" else notation.percent
         title = f"Number of runs by {series.quantity_name(quantity)}"
-        yield title, [_histogram(sample, write) for sample in samples]
+        varied = [sample for sample in samples if np.ptp(sample.values)]
+        # Errors share a range. Counts of updates differ too much between learners for that.
+        yield (
+            title,
+            [_histogram(s, [s] if quantity == "updates" else varied, write) for s in varied],
+        )
     mean = [f"mean of {study.splits:,} runs"] if study.splits > 1 else []
     for name, title in series.CURVE_TITLES.items():
         basis = ", ".join(["training rows"] * (name == "train_error") + mean)
@@ -69,9 +74,11 @@ def _epoch_panels(study: Study, name: CurveName) -> list[Panel]:
         is_alone = series.needs_own_scale(name, result, curve)
         panel = _curve(result.learner, curve, [curve] if is_alone else shared, write)
         if is_alone and name == "loss":
-            panel = _on_log_scale(panel, write)
-        elif is_alone:
-            panel = panel._replace(caption=f"{write(curve.mean[0])} in every epoch")
+            panels.append(_on_log_scale(panel, write))
+            continue
+        panel = panel._replace(x=_steps_axis([each for _, each in curves]))
+        if is_alone:
+            panel = panel._replace(caption=f"{write(curve.mean[0])} each epoch")
         elif study.splits == 1 and name != "loss" and len(curve.steps) <= series.SHORT_RUN:
             panel = panel._replace(caption=" ".join(map(write, curve.mean)))
         panels.append(panel)
@@ -79,29 +86,34 @@ def _epoch_panels(study: Study, name: CurveName) -> list[Panel]:
 
 
 def _curve(name: str, curve: Curve, scale: list[Curve], write: Writer) -> Panel:
-    last = max(each.steps[-1] for each in scale)
     values = np.concatenate([each.mean for each in scale])
     low, high = min(np.nanmin(values), 0), np.nanmax(values)
-    x = Axis(1, last, "1", notation.count(last))
     y = Axis(low, high, write(low) if low else "0", write(high) if high > low else "")
     caption = f"ends at {write(curve.mean[np.isfinite(curve.mean)][-1])}"
-    return Panel(name, curve.steps, curve.mean, x, y, caption, "cyan")
+    return Panel(name, curve.steps, curve.mean, _steps_axis(scale), y, caption, "cyan")
+
+
+def _steps_axis(curves: list[Curve]) -> Axis:
+    last = max(curve.steps[-1] for curve in curves)
+    return Axis(1, last, "1", notation.count(last))
 
 
 def _on_log_scale(panel: Panel, write: Writer) -> Panel:
     positive = np.where(panel.ys > 0, panel.ys, np.nan)
     low, high = np.nanmin(positive), np.nanmax(positive)
     y = Axis(np.log10(low), np.log10(high), write(low), write(high))
-    return panel._replace(ys=np.log10(positive), y=y, caption="diverged; log scale", colour="red")
+    return panel._replace(ys=np.log10(positive), y=y, caption="log scale", colour="red")
 
 
-def _histogram(sample: Sample, write: Writer) -> Panel:
-    counts, _ = sample.histogram(BINS)
+def _histogram(sample: Sample, scale: list[Sample], write: Writer) -> Panel:
+    counts, edges = sample.histogram(BINS)
+    every = np.concatenate([each.values for each in scale])
     # A pen stroke up each column of dots fills the bars.
-    columns = np.linspace(0, len(counts), 200, endpoint=False)
-    heights = counts[columns.astype(int)]
+    columns = np.linspace(edges[0], edges[-1], 200, endpoint=False)
+    heights = counts[np.searchsorted(edges, columns, side="right") - 1]
     strokes = np.column_stack([0 * columns, heights, np.nan * columns])
     strokes[heights == 0] = np.nan
-    x = Axis(0, len(counts), write(sample.values.min()), write(sample.values.max()))
+    low, high = min(every.min(), edges[0]), max(every.max(), edges[-1])
+    x = Axis(low, high, write(every.min()), write(every.max()))
     y = Axis(0, counts.max(), "0", notation.count(counts.max()))
     return Panel(sample.learner, columns.repeat(3), strokes.ravel(), x, y, "", "cyan")

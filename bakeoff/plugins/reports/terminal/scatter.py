@@ -42,4 +42,4 @@ def scatter_lines(data: DataSummary, screen: Screen) -> Iterator[str]:
         legend.append(f"{OTHERS} the others")
     yield from screen.prose("   ".join(legend))
     if points.projection:
-        yield from screen.prose(points.projection)
+        yield from screen.prose(f"Axes: {points.projection}")

@@ -14,7 +14,7 @@ from bakeoff.plugins.reports.text import printable
 
 NARROWEST = 40
 WIDEST_PROSE = 100
-_IN_ASCII = str.maketrans({"±": "+-", "─": "-", "│": "|", "┤": "+", "└": "+"})
+_IN_ASCII = str.maketrans({"±": "+-", "─": "-", "│": "|", "┤": "|", "└": " "})
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,14 @@ from itertools import zip_longest
 from rich.cells import cell_len
 
 from bakeoff.plugins.reports.blocks import Table
-from bakeoff.plugins.reports.columns import GAP, Column, fitted, padded, span
+from bakeoff.plugins.reports.columns import Column, fitted, padded, span
 from bakeoff.plugins.reports.terminal.screen import Screen
 
 
 def table_lines(table: Table, screen: Screen) -> Iterator[str]:
     header, *rows = (list(map(screen.clean, row)) for row in [table.header, *table.rows])
-    for part, columns in enumerate(fitted(Table(header, rows, table.keys), screen.width)):
+    parts = fitted(Table(header, rows, table.keys), screen.width, tightest_gap=1)
+    for part, columns in enumerate(parts):
         if part:
             yield ""
         stacks = [screen.wrap(header[column.place], column.width)[::-1] for column in columns]
@@ -28,7 +29,7 @@ def _row_lines(row: list[str], columns: list[Column], keys: int, screen: Screen)
     name = keys - 1
     if cell_len(cells[name]) > columns[name].width:
         # A long spec or path reads best whole, on a line above the rest of its row.
-        room = screen.width - span(columns[:name]) - GAP
+        room = screen.width - sum(column.width + column.gap for column in columns[:name])
         stacks = [*([cell] for cell in cells[:name]), screen.wrap(cells[name], room)]
         yield from _joined(stacks, columns)
         cells[:keys] = [""] * keys
@@ -39,5 +40,5 @@ def _row_lines(row: list[str], columns: list[Column], keys: int, screen: Screen)
 def _joined(stacks: list[list[str]], columns: list[Column]) -> Iterator[str]:
     for cells in zip_longest(*stacks, fillvalue=""):
         aligned = zip(cells, columns, strict=False)
-        line = (" " * GAP).join(padded(cell, c.width, c.is_numeric) for cell, c in aligned)
+        line = "".join(padded(cell, c.width, c.is_numeric) + " " * c.gap for cell, c in aligned)
         yield line.rstrip()
