@@ -108,6 +108,7 @@ def test_the_label_is_found(columns, label):
         ({"sex": TWO, "rooms": THREE, "price": SIZE}, "'sex', 'rooms'"),
         ({"sex": TWO, "size": SIZE, "sold": np.ones(N)}, "never varies"),
         ({"sex": TWO, "target": SIZE}, "'target' .* measurement"),
+        ({"sex": TWO[:6], "kind": list("abcdab")}, "many classes"),
         ({"size": SIZE, "kind": ["cat"] * N}, "only the class 'cat'"),
     ],
 )
