@@ -134,3 +134,10 @@ def test_the_page_works_on_a_phone_without_a_network():
     assert len(page["images"]) >= 4 and all(page["images"])
     assert set(page["addresses"]) == {"data:"}
     assert set(map(printable, ODD_NAMES)) <= set(page["cells"])
+
+
+@needs("pdflatex")
+def test_a_long_trace_runs_over_pages_within_the_margins():
+    Path("trace.tex").write_text(RENDER["latex"](documents.training(150)), encoding="utf-8")
+    log = subprocess.check_output(["pdflatex", "-interaction=nonstopmode", "trace.tex"])
+    assert b"Overfull" not in log and b"(1 page" not in log

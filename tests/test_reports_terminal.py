@@ -178,3 +178,10 @@ def test_only_formulas_are_neutralised():
         assert spreadsheet_safe(cell) == f"'{cell}"
     for cell in ("-1", "+1", "-1.5e-3", "a=b", ""):
         assert spreadsheet_safe(cell) == cell
+
+
+def test_stops_that_differ_between_splits_are_counted():
+    runs = [documents.run(), documents.run(), documents.run(stop="budget")]
+    data, result = documents.dataset(splits=3), documents.result("p", 1, runs)
+    text = terminal.render(documents.document("compare", [data], [result]))
+    assert "p: mixed stops (converged on 2, budget on 1)" in text

@@ -12,6 +12,7 @@ from bakeoff.plugins.reports.text import printable
 # Characters to a line: in the preamble's \cell, and in small typewriter type.
 TABLE_WIDTH = 112
 LISTING_WIDTH = 96
+ROWS_ON_A_PAGE = 25
 
 _PREAMBLE = r"""\documentclass[a4paper]{article}
 \usepackage[margin=2cm]{geometry}
@@ -35,7 +36,7 @@ _PREAMBLE = r"""\documentclass[a4paper]{article}
 \newlength\cell
 \setlength\cell{\dimexpr\textwidth/112}
 \setlength\tabcolsep{\cell}
-\newcolumntype{L}[1]{>{\raggedright\arraybackslash}p{#1\cell}}
+\newcolumntype{L}[1]{>{\raggedright\arraybackslash\hspace{0pt}}p{#1\cell}}
 \newcolumntype{R}[1]{>{\raggedleft\arraybackslash}p{#1\cell}}
 % longtable would leave its heading behind at the foot of a page.
 \newcommand\keeproom{\par\ifdim\dimexpr\pagegoal-\pagetotal<9\baselineskip\newpage\fi}
@@ -65,7 +66,7 @@ _ESCAPES = str.maketrans(
     }
 )
 _LIGATURE = re.compile(r"([-,])(?=\1)")
-_BREAK = re.compile(r"[:,/_](?=[^\s\d])|[^\s:,/_]{12}(?=\S)")
+_BREAK = re.compile(r"[:,/_](?=[^\s\d])|[^-\s:,/_]{12}(?=\S)")
 
 
 def render(document: Document) -> str:
@@ -93,7 +94,7 @@ def _written(block: Block) -> str:
         case Paragraph():
             return _escaped(block.text)
         case Table():
-            return "\n".join(_table(block, part) for part in fitted(block, TABLE_WIDTH))
+            return "\n\n".join(_table(block, part) for part in fitted(block, TABLE_WIDTH))
         case Plots():
             return ""
         case _:
@@ -103,27 +104,32 @@ def _written(block: Block) -> str:
             )
 
 
-def _column_type(table: Table, column: Column) -> str:
-    """A set width only where a cell must wrap, or may grow into code points."""
-    cells = (row[column.place].replace("±", "+") for row in [table.header, *table.rows])
-    kind = "r" if column.is_numeric else "l"
-    if all(len(cell) <= column.width and cell.isascii() and cell.isprintable() for cell in cells):
-        return kind
-    return f"{kind.upper()}{{{column.width + 1}}}"
-
-
 def _table(table: Table, columns: list[Column]) -> str:
-    def line(row: list[str]) -> str:
-        return " & ".join(_escaped(row[column.place]) for column in columns) + r" \\"
-
-    kinds = "".join(_column_type(table, column) for column in columns)
-    return "\n".join(
-        [
-            rf"{{\footnotesize\begin{{longtable}}[l]{{@{{}}{kinds}@{{}}}}",
-            r"\toprule",
-            line(table.header),
-            r"\midrule\endhead\bottomrule\endfoot",
-            *map(line, table.rows),
-            r"\end{longtable}}",
-        ]
+    header, *rows = (
+        " & ".join(_escaped(row[column.place]) for column in columns) + r" \\"
+        for row in [table.header, *table.rows]
     )
+    if len(rows) > ROWS_ON_A_PAGE:
+        # With natural widths, longtable would line up only on a second run.
+        kinds = "".join(map(_set_width, columns))
+        opening = rf"\begin{{longtable}}[l]{{@{{}}{kinds}@{{}}}}"
+        rules, closing = r"\midrule\endhead\bottomrule\endfoot", r"\end{longtable}"
+    else:
+        kinds = "".join(_column_type(table, column) for column in columns)
+        opening = rf"\medskip\begin{{tabular}}{{@{{}}{kinds}@{{}}}}"
+        rules, closing = r"\midrule", "\\bottomrule\n\\end{tabular}\\par\\medskip"
+    return "\n".join(
+        [r"{\footnotesize" + opening, r"\toprule", header, rules, *rows, closing + "}"]
+    )
+
+
+def _column_type(table: Table, column: Column) -> str:
+    """The natural width, unless a cell must wrap or may grow into escapes and code points."""
+    cells = (row[column.place].replace("±", "+") for row in [table.header, *table.rows])
+    if all(len(cell) <= column.width and cell.isascii() and cell.isprintable() for cell in cells):
+        return "r" if column.is_numeric else "l"
+    return _set_width(column)
+
+
+def _set_width(column: Column) -> str:
+    return f"{'R' if column.is_numeric else 'L'}{{{column.width + 0.5}}}"

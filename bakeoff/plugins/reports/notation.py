@@ -1,6 +1,6 @@
 """How numbers and metrics are written for people."""
 
-from bakeoff.core.results import Spread
+from bakeoff.core.results import Series, Spread
 
 ABSENT = "-"
 
@@ -9,6 +9,13 @@ SHARES = {"accuracy", "balanced_accuracy", "precision", "recall"}
 
 def number(value: float | None, digits: int = 6) -> str:
     return ABSENT if value is None else f"{value + 0.0:.{digits}g}"  # -0.0 + 0.0 is 0.0
+
+
+def digits_to_tell_apart(these: Series, those: Series) -> int:
+    """Six, or as many as show that the two lists differ."""
+    pairs = list(zip(these, those, strict=False))
+    telling = (n for n in range(6, 18) if any(number(a, n) != number(b, n) for a, b in pairs))
+    return next(telling, 6)
 
 
 def count(value: float | None) -> str:

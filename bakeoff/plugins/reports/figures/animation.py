@@ -12,6 +12,7 @@ from bakeoff.core.results import DataSummary, Document, Points, Region, TraceEnt
 from bakeoff.plugins.reports.figures import regions
 from bakeoff.plugins.reports.figures.chart import Chart, sheet
 from bakeoff.plugins.reports.figures.style import house_style
+from bakeoff.plugins.reports.notation import number
 from bakeoff.plugins.reports.outline.models import traces_of
 from bakeoff.plugins.reports.study import studies
 
@@ -58,7 +59,7 @@ def _frames(
     (line,) = axes.plot([], [], color="black")
     (ring,) = axes.plot([], [], "o", color="black", fillstyle="none", markersize=15)
     shading = regions.draw_region(Region(lines=[[0, 0, 0]]), plane, axes)
-    title = axes.set_title("update")
+    title = axes.set_title("two\nlines")
     # The axes are drawn once; each frame repaints only what lies inside them, and the title.
     moving = [shading, *axes.lines, title]
     for artist in moving:
@@ -76,8 +77,11 @@ def _frames(
         line.set_data(*regions.boundary(weights, plane))
         if len(plane.x) == data.rows:  # else the points are a sample, which may lack the row
             ring.set_data(plane.x[entry.row - 1 : entry.row], plane.y[entry.row - 1 : entry.row])
+        # An early boundary often lies off the picture, and then only the numbers move.
+        bias, per_x, per_y = (number(weight, 4) for weight in weights)
         title.set_text(
-            f"update {place + 1:,} of {len(trace):,}: epoch {entry.epoch}, row {entry.row}"
+            f"update {place + 1:,} of {len(trace):,}: epoch {entry.epoch}, row {entry.row}\n"
+            f"bias {bias}, weights {per_x} and {per_y}"
         )
         canvas.restore_region(still)
         for artist in moving:

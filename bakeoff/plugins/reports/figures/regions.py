@@ -20,15 +20,16 @@ RESOLUTION = 400
 CLASSES_IN_LEGEND = 24
 MANY_POINTS = 400
 TINT = 0.2
+FURTHEST = 1e305  # matplotlib overflows on an axis that reaches further
 
 
 def charts(study: Study) -> Iterator[Chart]:
     data = study.data
-    if points := data.scatter or data.plane:
+    if points := _drawable(data.scatter or data.plane):
         panels = [partial(draw_points, points, mark_tested=False)]
         yield Chart("data", "the data", panels, (6.4, 4.4), class_legend(data), points.projection)
     drawn = [(result.learner, result.region) for result in study.finished if result.region]
-    if data.plane and drawn:
+    if data.plane and _drawable(data.plane) and drawn:
         legend = class_legend(data)
         if any(data.plane.tested):
             legend.append((_key("o", "white", "black"), "test row (outlined)"))
@@ -98,6 +99,10 @@ def boundary(line: Sequence[float], plane: Points) -> tuple[list[float], list[fl
     if per_x:
         return [-(bias + per_y * y) / per_x for y in (bottom, top)], [bottom, top]
     return [], []
+
+
+def _drawable(points: Points | None) -> Points | None:
+    return points if points and max(map(abs, points.x_range + points.y_range)) < FURTHEST else None
 
 
 def _panel(learner: str, region: Region, plane: Points, axes: Axes) -> None:

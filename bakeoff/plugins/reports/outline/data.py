@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from bakeoff.core.errors import counted, listed
 from bakeoff.core.results import ColumnSummary, DataSummary
 from bakeoff.plugins.reports.blocks import Block, Heading, Paragraph, Table
-from bakeoff.plugins.reports.notation import count, number, percent
+from bakeoff.plugins.reports.notation import count, digits_to_tell_apart, number, percent
 from bakeoff.plugins.reports.study import Study
 
 
@@ -48,9 +48,10 @@ def inspection(data: DataSummary) -> Iterator[Block]:
 
 
 def _column_row(column: ColumnSummary) -> list[str]:
+    digits = digits_to_tell_apart([column.minimum], [column.maximum])
     return [
         column.name,
         count(column.missing),
-        *(number(value, 5) for value in (column.minimum, column.mean, column.maximum)),
+        *(number(value, digits) for value in (column.minimum, column.mean, column.maximum)),
         "numbers" if column.categories is None else listed(column.categories),
     ]

@@ -52,7 +52,7 @@ def pairs(study: Study) -> Iterator[Block]:
     unit = ", in percentage points" if metric in notation.SHARES else ""
     yield Heading("Pairwise comparisons", 2)
     yield Paragraph(
-        f"Test: {', '.join(dict.fromkeys(pair.test for pair in found))}. "
+        f"By the {' and the '.join(dict.fromkeys(pair.test for pair in found))}. "
         f"The gap is A minus B in {TITLES[metric]}{unit}. "
         "Holm's method adjusts p for the number of pairs; the interval is not adjusted."
     )

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from bakeoff.core.errors import counted
-from bakeoff.core.results import Document, Series, Submission
+from bakeoff.core.results import Document, Submission
 from bakeoff.plugins.reports.blocks import Block, Heading, Paragraph, Table
-from bakeoff.plugins.reports.notation import ABSENT, count, number
+from bakeoff.plugins.reports.notation import ABSENT, count, digits_to_tell_apart, number
 
 
 def sheet(document: Document) -> Iterator[Block]:
@@ -41,19 +41,10 @@ def _finding(submission: Submission) -> Iterator[Block]:
     if submission.reason:
         yield Paragraph(" ".join(submission.reason.split()))
     if expected and actual:
-        digits = _digits_to_tell_apart(expected, actual)
+        digits = digits_to_tell_apart(expected, actual)
         size = max(len(expected), len(actual))
         rows = [
             [name, *(number(value, digits) for value in values), *[ABSENT] * (size - len(values))]
             for name, values in (("expected", expected), ("actual", actual))
         ]
         yield Table(["weights", "bias", *(f"w{place}" for place in range(1, size))], rows)
-
-
-def _digits_to_tell_apart(expected: Series, actual: Series) -> int:
-    for digits in range(6, 17):
-        if any(
-            number(a, digits) != number(b, digits) for a, b in zip(expected, actual, strict=False)
-        ):
-            return digits
-    return 17

@@ -98,7 +98,7 @@ def _enough_digits(weights: Sequence[float], data: DataSummary) -> list[str]:
     }
     ends = [(1.0, 1.0), *(ranges.get(name, (0.0, 1.0)) for name in data.inputs)]
     terms = list(zip(weights, ends, strict=True))
-    swing = sum(abs(weight * (high - low)) for weight, (low, high) in terms)
+    swing = sum(abs(weight * high - weight * low) for weight, (low, high) in terms)
     sized = [(weight, max(abs(low), abs(high), 1e-300)) for weight, (low, high) in terms]
     for digits in range(6, 18):
         moved = sum(abs(float(number(weight, digits)) - weight) * size for weight, size in sized)

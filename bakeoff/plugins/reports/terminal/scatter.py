@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from bakeoff.core.results import DataSummary
-from bakeoff.plugins.reports.notation import number
+from bakeoff.plugins.reports.notation import digits_to_tell_apart, number
 from bakeoff.plugins.reports.terminal.canvas import Axis, canvas, framed
 from bakeoff.plugins.reports.terminal.screen import WIDEST_PROSE, Screen
 
@@ -20,7 +20,7 @@ def scatter_lines(data: DataSummary, screen: Screen) -> Iterator[str]:
     if points is None or not points.x:
         return
     xs, ys = np.array(points.x, dtype=float), np.array(points.y, dtype=float)
-    x, y = (Axis(v.min(), v.max(), number(v.min(), 5), number(v.max(), 5)) for v in (xs, ys))
+    x, y = _axis(min(points.x), max(points.x)), _axis(min(points.y), max(points.y))
     margin = max(len(y.low_label), len(y.high_label))
     width = min(screen.width, WIDEST_PROSE) - margin - 1
 
@@ -43,3 +43,8 @@ def scatter_lines(data: DataSummary, screen: Screen) -> Iterator[str]:
     yield from screen.prose("   ".join(legend))
     if points.projection:
         yield from screen.prose(f"Axes: {points.projection}")
+
+
+def _axis(low: float, high: float) -> Axis:
+    digits = digits_to_tell_apart([low], [high])
+    return Axis(low, high, number(low, digits), number(high, digits))
