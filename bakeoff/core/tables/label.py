@@ -59,9 +59,13 @@ def guess_label(table: Table, columns: list[Values]) -> Values:
         if not candidates:
             return last
         raise _undecided(table, "the last column never varies", [*candidates, last])
-    if len(candidates) == 1 and not last.gaps.all():
-        return candidates[0]
     last.checked()
+    if last.is_text and not reason_to_drop(table, last):
+        raise _undecided(table, "the last column has very many classes", [*candidates, last])
+    if last.gaps.all():
+        raise _undecided(table, f"the last column, '{last.name}', is empty", candidates)
+    if len(candidates) == 1:
+        return candidates[0]
     raise _undecided(table, f"the last column, '{last.name}', is not classes", candidates)
 
 
