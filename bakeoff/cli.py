@@ -59,7 +59,7 @@ def _parameter(option: flags.Flag, panel: str) -> inspect.Parameter:
     declared = typer.Option(
         *(option.spellings or (flag(option.name),)),
         help=option.help,
-        metavar=option.metavar,
+        metavar=option.metavar or " ",
         rich_help_panel=panel,
         show_default=False,
     )
@@ -120,9 +120,8 @@ def train_command(
     """Train one learner on all rows, and show its weights or every update."""
     from bakeoff.core.single import train
 
-    animating = any(path.lower().endswith(".gif") for path in given["out"] or ())
     _report(
-        lambda session, progress: train(session, progress, save=save, animating=animating),
+        lambda session, progress: train(session, progress, save=save),
         given | {"data": data},
         also_writes=[save] if save else [],
     )
@@ -243,10 +242,9 @@ def _session(
     given: dict[str, Any], timeout: float = DEFAULT_TIMEOUT, defaults: dict[str, Any] | None = None
 ) -> Iterator[Session]:
     """Whatever a plugin prints meanwhile stays off standard output."""
-    options = {k: v for k, v in given.items() if k not in ("recipe", "format", "out", "plots")}
     with (
         redirect_stdout(sys.stderr),
-        open_session(options, given.get("recipe"), defaults, timeout) as session,
+        open_session(given, defaults, timeout) as session,
     ):
         yield session
 
@@ -262,11 +260,10 @@ def _report(
     judge: bool = True,
 ) -> None:
     with _session(given, timeout, defaults) as session:
-        report = session.registry.find_report((given["format"] or "terminal").lower())
+        report = session.registry.find_report(session.output.get("format", "terminal").lower())
         inputs = [*session.inputs, *(also_reads or ())]
-        outputs = Outputs(
-            session.registry, given["out"] or (), given["plots"], inputs, also_writes or ()
-        )
+        out, plots = session.output.get("out", ()), session.output.get("plots")
+        outputs = Outputs(session.registry, out, plots, inputs, also_writes or ())
         with progress_bar() as progress:
             document = make(session, progress)
         interrupted = session.workers.cancel.is_set()
@@ -316,6 +313,8 @@ def _refuse(message: str) -> NoReturn:
 
 
 def main() -> None:
+    # Otherwise a student's random.py in this folder would replace Python's own in every worker.
+    os.environ["PYTHONSAFEPATH"] = "1"
     try:
         sys.exit(app(prog_name="bakeoff", standalone_mode=False))
     except InputError as error:
@@ -323,7 +322,7 @@ def main() -> None:
     except typer.Abort:
         sys.exit(INTERRUPTED)
     except typer.TyperException as error:
-        _refuse(" ".join(error.format_message().split()))  # type: ignore[attr-defined]
+        _refuse(" ".join(error.format_message().split()))
     except OSError as error:
         _refuse(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except MemoryError:

@@ -75,17 +75,21 @@ def compare(data: Any = None, y: Any = None, *, learners: Any = None, **options:
     if are_names and y is not None:
         raise InputError("y goes with an array or a DataFrame; name a file's label with target=")
     tables: list[Table] = [] if are_names else [table_from("data", data, y)]
+    chosen: list[tuple[str | None, Any]]
     if isinstance(learners, Mapping):
         chosen = [(str(label), thing) for label, thing in learners.items()]
     else:
         several = isinstance(learners, list | tuple) or learners is None
         chosen = [(None, thing) for thing in ((learners or ()) if several else [learners])]
     specs = [thing for _, thing in chosen if isinstance(thing, str)]
-    out, plots, recipe = (options.pop(key, None) for key in ("out", "plots", "recipe"))
-    recipe = os.fspath(recipe) if recipe else None if items else DEFAULT_RECIPE
-    flags = options | {"data": items if are_names else (), "learners": specs}
-    with open_session(flags, recipe) as session:
-        paths = [out] if isinstance(out, str | os.PathLike) else out or []
+    flags = (
+        {"recipe": None if items else DEFAULT_RECIPE}
+        | options
+        | {"data": items if are_names else (), "learners": specs}
+    )
+    with open_session(flags) as session:
+        out, plots = session.output.get("out"), session.output.get("plots")
+        paths = [Path(out)] if isinstance(out, str | os.PathLike) else out or []
         outputs = Outputs(session.registry, paths, plots, session.inputs)
         document = comparison.compare(session, None, tables, chosen)
     if tables or len(specs) < len(chosen):

@@ -86,7 +86,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
             self._model = self._train(training, options)
         self.n_iter_ = training.epochs
         for name in ("coef_", "intercept_"):
-            vars(self).pop(name, None)
+            self.__dict__.pop(name, None)
         if (lines := lines_of(self._model)) is not None:
             own = self._preparation.in_own_units(lines)
             self.coef_, self.intercept_ = own[:, :-1], own[:, -1]
@@ -106,7 +106,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         plain_y = type(y) is np.ndarray and y.ndim == 1 and y.dtype.kind in "iubfU"
         if plain_y and _is_plain(X) and len(X) == len(y) and math.isfinite(np.vdot(X, X)):
             self.n_features_in_ = X.shape[1]
-            vars(self).pop("feature_names_in_", None)
+            self.__dict__.pop("feature_names_in_", None)
         else:
             X, y = validate_data(self, X, y, dtype=np.float64, order="C")
             check_classification_targets(y)
@@ -180,7 +180,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         predicted, scores = self._decide(X)
         if scores is not None:
             return scores
-        signs = 2.0 * (predicted[:, np.newaxis] == np.arange(len(self.classes_))) - 1.0
+        signs: Floats = 2.0 * (predicted[:, np.newaxis] == np.arange(len(self.classes_))) - 1.0
         return signs[:, 1] if len(self.classes_) == 2 else signs
 
     def __sklearn_is_fitted__(self) -> bool:

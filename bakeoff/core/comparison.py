@@ -34,6 +34,8 @@ def compare(
     options, registry = session.options, session.registry
     contenders = with_baseline(choose(options, registry, learners), registry)
     names = list(dict.fromkeys(options.data))
+    if not (data or names):
+        raise InputError("the recipe names no data; give a file, or a name such as iris")
     plans = [Plan(open_source(item, options, registry), options) for item in data or names]
     if len({plan.data.name for plan in plans}) < len(plans):
         for number, plan in enumerate(plans, 1):

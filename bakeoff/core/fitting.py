@@ -127,7 +127,8 @@ def _fit(job: Job, cancel: threading.Event | None) -> Outcome:
     fold, options = job.fold, job.options
     training = job.training(job.orders(), cancel)
     watcher = Watcher(training, fold, options.tol)
-    tracer = Tracer(job) if options.trace or options.per_update else None
+    traced = (options.trace or options.per_update) and not job.entry.profile.featureless
+    tracer = Tracer(job) if traced else None
     stop = None
     for model in training:
         if tracer:
@@ -161,9 +162,10 @@ def _fit(job: Job, cancel: threading.Event | None) -> Outcome:
     if lines is not None:
         own = fold.preparation.in_own_units(lines)
         biases, weights = finite_list(own[:, -1]), [finite_list(line) for line in own[:, :-1]]
-        run.bias, run.weights = (
-            (biases[0], [*weights[0]]) if len(own) == 1 else (biases, [*weights])
-        )
+        if len(own) == 1:
+            run.bias, run.weights = biases[0], [*weights[0]]
+        else:
+            run.bias, run.weights = biases, [*weights]
     run.train_error = watcher.train.error
     run.test_error = watcher.test.error if watcher.test else None
     judged, y = (watcher.test, fold.y_test) if watcher.test else (watcher.train, fold.y)

@@ -119,7 +119,8 @@ ISOLATION: Group = (
             "timeout",
             float,
             "SECONDS",
-            f"For one fit of a plugin. Default: {DEFAULT_TIMEOUT:g}; to check or grade, {SHORT_TIMEOUT:g}.",
+            f"For one fit of a plugin. Default: {DEFAULT_TIMEOUT:g}; "
+            f"to check or grade, {SHORT_TIMEOUT:g}.",
         ),
         Flag("debug", bool, None, "Run plugins in this process, with full tracebacks."),
     ],

@@ -149,7 +149,7 @@ def _ask(plugin: object) -> Offer:
 
 
 def _search(module: object) -> list[Any]:
-    """A module's own learners or, if it has none, those it imports from its author's other files."""
+    """A module's own learners or, if it has none, those it imports from its author's files."""
     homes: dict[Any, str] = {}
     for name, thing in vars(module).items():
         if isinstance(thing, Learner):

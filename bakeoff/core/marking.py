@@ -72,8 +72,8 @@ class Marker:
                     return found
         # A submission that has stopped keeps its last weights.
         seen |= dict.fromkeys(range(last + 1, len(self.orders) + 1), seen[last])
-        epoch = next((e for e in sorted(seen) if not self._agrees(seen[e], e)), None)
-        if epoch is None:
+        epoch = next((e for e in sorted(seen) if not self._agrees(seen[e], e)), 0)
+        if not epoch:
             return found
         if student.runs_own_epochs and not fixed_length:
             for epoch in range(1, len(self.orders) + 1):

@@ -56,7 +56,10 @@ class Observer:
     def path(self, orders: Sequence[Ints]) -> dict[int, Observation]:
         """By epoch, for a learner that yields as it goes."""
         training = self.job.training(orders)
-        return {training.epochs: self._look(model) for model in training}
+        seen = {}
+        for model in training:
+            seen[training.epochs] = self._look(model)
+        return seen
 
     def after(self, orders: Sequence[Ints], job: Job | None = None) -> Observation:
         job = job or self.job

@@ -31,10 +31,10 @@ class Allowed(Struct, frozen=True):
             "numbers": "numbers with spaces between",
             "boolean": "true or false",
         }
-        bounds = {"above": self.above, "from": self.at_least, "up to": self.at_most}
+        bounds = {"above": self.above, "of at least": self.at_least, "at most": self.at_most}
         limits = [f" {word} {bound:,.15g}" for word, bound in bounds.items() if bound is not None]
-        numeric = [nouns[self.kind] + "".join(limits)] if self.kind != "word" else []
-        return " or ".join([*numeric, *self.words])
+        numeric = [nouns[self.kind] + " and".join(limits)] if self.kind != "word" else []
+        return (", or " if limits else " or ").join([*numeric, *self.words])
 
     def convert(self, value: object) -> object:
         """The value in its proper type; ValueError if it is not allowed."""

@@ -90,7 +90,7 @@ def _predictor(instance: Any, scorer: str | None, negative: int, sample: Floats)
         tied = (answers == 0) & (negative == -1) & (answers == -1).any()
         if (odd := answers[~(np.isin(answers, (negative, 1)) | tied)]).size:
             raise ContractError(f"predict must answer -1 or +1, not {plain(odd.tolist()[0])!r}")
-        return (answers != negative).astype(np.int64)
+        return np.asarray(answers != negative, dtype=np.int64)
 
     scores = getattr(instance, scorer) if scorer else None
     return Predictor(classes_of, scores, _exposed_line(instance, classes_of(sample), sample))

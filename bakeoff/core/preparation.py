@@ -87,7 +87,7 @@ def prepare(X: Floats, categories: list[int], scale: Scale) -> tuple[Preparation
     if any(categories):
         # Indicators stay 0 and 1: scaled, a rare category would dwarf every other input.
         indicator = np.repeat(np.array(categories, dtype=bool), np.maximum(categories, 1))
-        offset[indicator], factor[indicator] = 0.0, inputs.any(axis=0)[indicator]
+        offset[indicator], factor[indicator] = 0.0, inputs[:, indicator].any(axis=0)
     return Preparation(categories, fill.tolist(), offset.tolist(), factor.tolist()), inputs
 
 

@@ -42,10 +42,16 @@ def worth_compiling(plans: Sequence[Plan], contenders: Sequence[Contender]) -> b
         for c in contenders
     )
     # Checking a pocket after each update multiplies the visits by a share of the rows.
-    return built_ins * sum(
-        work(plan, plan.options.epochs) * plan.protocol.splits * (1 + plan.protocol.train_rows / 50)
-        for plan in plans
-    ) > WORTH_COMPILING
+    return (
+        built_ins
+        * sum(
+            work(plan, plan.options.epochs)
+            * plan.protocol.splits
+            * (1 + plan.protocol.train_rows / 50)
+            for plan in plans
+        )
+        > WORTH_COMPILING
+    )
 
 
 class Tally:

@@ -39,7 +39,9 @@ def examine(summary: DataSummary, inputs: Floats, trained_on: Floats, y: Ints) -
         summary.separability += f" The largest margin is {summary.largest_margin:.4g}."
     if bound := summary.novikoff_bound:
         most = f"{int(bound + 1e-6):,}" if bound < 1e9 else f"{bound:.3g}"
-        summary.separability += f" By Novikoff's bound, a perceptron that starts from zero makes at most {most} updates."
+        summary.separability += (
+            f" By Novikoff's bound, a perceptron from zero weights makes at most {most} updates."
+        )
 
 
 def is_separable(inputs: Floats, signs: Floats) -> bool | None:
@@ -84,5 +86,5 @@ def _shortest_separator(rows: Floats) -> Floats:
     with suppress(RuntimeError, ValueError):  # beyond what floating point can resolve
         support = nnls(system, np.eye(len(system))[-1], maxiter=50 * len(rows))[0] > 0
         # Solved again on the rows that touch the margin, which keeps the digits of a thin one.
-        return np.linalg.lstsq(rows[support], np.ones(support.sum()))[0]
+        return np.linalg.lstsq(rows[support], np.ones(support.sum()))[0].astype(np.float64)
     return np.full(rows.shape[1], np.nan)

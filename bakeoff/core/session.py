@@ -13,7 +13,7 @@ from msgspec import Struct
 from bakeoff.core.options import Options
 from bakeoff.core.registry import Registry
 from bakeoff.core.results import DataSummary, Document, Kind
-from bakeoff.core.settings import command_for, make_options, read_recipe, recipe_path
+from bakeoff.core.settings import OUTPUT_KEYS, command_for, make_options, read_recipe, recipe_path
 from bakeoff.core.workers import Workers
 
 LIBRARIES = ("numpy", "numba", "scipy", "pandas")
@@ -23,6 +23,7 @@ class Session(Struct):
     options: Options
     registry: Registry
     inputs: list[str | Path]  # every file it reads, which no output may replace
+    output: dict[str, Any]  # format, out and plots, where they are set
 
     @property
     def workers(self) -> Workers:
@@ -56,17 +57,20 @@ class Session(Struct):
 @contextmanager
 def open_session(
     flags: Mapping[str, Any],
-    recipe: str | None = None,
     defaults: Mapping[str, Any] | None = None,
     default_timeout: float | None = None,
 ) -> Iterator[Session]:
     """With no timeout from any source, plugins run in this process."""
+    recipe = flags.get("recipe")
+    output = {key: flags[key] for key in OUTPUT_KEYS if flags.get(key)}
+    flags = {key: value for key, value in flags.items() if key not in ("recipe", *OUTPUT_KEYS)}
     given = make_options(flags)
     with Workers(given.timeout or default_timeout, given.debug) as workers:
         registry = Registry(workers, given.plugins)
-        path = recipe_path(recipe, registry) if recipe else None
-        options = make_options(flags, {**(defaults or {}), **(read_recipe(path) if path else {})})
+        path = recipe_path(str(recipe), registry) if recipe else None
+        saved, saved_output = read_recipe(path) if path else ({}, {})
+        options = make_options(flags, {**(defaults or {}), **saved})
         if options.timeout and not options.debug:
             workers.timeout = options.timeout
         files = [*options.data, *options.plugins, options.test, path]
-        yield Session(options, registry, [file for file in files if file])
+        yield Session(options, registry, [file for file in files if file], saved_output | output)

@@ -22,6 +22,7 @@ REPEATED = {"data": "", "learners": "-l", "plugins": "--plugin", "sweep": "--swe
 TEXTS = ("target", "positive", "test", "sheet")
 SINGULARS = {"learner": "learners", "plugin": "plugins"}
 NOT_IN_RECIPES = ("plugins", "debug")
+OUTPUT_KEYS = ("format", "out", "plots")
 NO_EFFECT_ON_RESULTS = ("jobs", "debug")
 DEFAULTS = Options()
 
@@ -78,9 +79,9 @@ def _checked(values: dict[str, Any]) -> Options:
     if isinstance(info, msgspec.inspect.LiteralType):
         raise unknown(flag(name), str(values[name]), map(str, info.values))
     nouns = {"IntType": "a whole number", "FloatType": "a number", "BoolType": "true or false"}
-    words = {"gt": "above", "ge": "from", "lt": "below", "le": "up to"}
+    words = {"gt": "above", "ge": "of at least", "lt": "below", "le": "at most"}
     bounds = {word: getattr(info, key, None) for key, word in words.items()}
-    limits = " ".join(
+    limits = " and ".join(
         f"{word} {b:,.12g}" for word, b in bounds.items() if b is not None and b < 1e99
     )
     wanted = f"{nouns.get(type(info).__name__, 'text')} {limits}".strip()
@@ -92,18 +93,19 @@ def recipe_path(name: str, registry: Registry) -> Path:
     return Path(name) if is_file else registry.find_recipe(name)
 
 
-def read_recipe(path: Path) -> dict[str, Any]:
-    """Its options, with paths made relative to the current folder."""
+def read_recipe(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Its options and its outputs, with paths made relative to the current folder."""
     try:
-        values = _normalised(
-            tomllib.loads(path.read_text(encoding="utf-8-sig")), f"key in {path.name}:"
-        )
+        keys = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise InputError(f"{path} is not TOML: {error}") from None
+    outputs = {name: keys.pop(name) for name in OUTPUT_KEYS if name in keys}
+    values = _normalised(keys, f"key in {path.name}:")
     for name in NOT_IN_RECIPES:
         if name in values:
             raise InputError(
-                f"{path.name} sets {name}, but a recipe never loads code; use {REPEATED.get(name, flag(name))}"
+                f"{path.name} sets {name}, but a recipe never loads code; "
+                f"give {REPEATED.get(name, flag(name))} on the command line"
             )
 
     def beside(name: str) -> str:
@@ -114,7 +116,19 @@ def read_recipe(path: Path) -> dict[str, Any]:
         values["data"] = [beside(name) for name in values["data"]]
     if "test" in values:
         values["test"] = beside(values["test"])
-    return values
+    return values, {name: _output(path, name, value) for name, value in outputs.items()}
+
+
+def _output(recipe: Path, key: str, value: Any) -> Any:
+    """A recipe may come from a stranger, so it writes only within its own folder."""
+    if key == "format":
+        return str(value)
+    paths = [recipe.parent / str(item) for item in (value if isinstance(value, list) else [value])]
+    if not all(path.resolve().is_relative_to(recipe.parent.resolve()) for path in paths):
+        raise InputError(
+            f"{recipe.name} may write only within its own folder; give --{key} instead"
+        )
+    return [str(path) for path in paths] if key == "out" else next(map(str, paths), None)
 
 
 def command_for(kind: Kind, options: Options) -> list[str]:

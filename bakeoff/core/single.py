@@ -28,11 +28,11 @@ def train(
     progress: Progress | None = None,
     *,
     save: str | None = None,
-    animating: bool = False,
 ) -> Document:
     if len(session.options.data) != 1:
         raise InputError("train takes one dataset, such as a file or iris-subset")
     contender = _one_learner(session)
+    animating = any(path.lower().endswith(".gif") for path in session.output.get("out", ()))
     session.options = structs.replace(
         session.options,
         **dict.fromkeys(("cv", "repeats", "test_size", "test")),
@@ -107,9 +107,9 @@ def _refuse_unless_linear(session: Session, contender: Contender, fold: Fold) ->
 
 
 def _margin(run: Run, inputs: Floats, signs: Floats) -> float | None:
-    weights = np.array(run.weights, dtype=np.float64)
+    weights, bias = (np.array(value, dtype=np.float64) for value in (run.weights, run.bias))
     with np.errstate(all="ignore"):
-        return finite((signs * (inputs @ weights + run.bias)).min() / np.linalg.norm(weights) + 0.0)
+        return finite((signs * (inputs @ weights + bias)).min() / np.linalg.norm(weights) + 0.0)
 
 
 def _explain_budget(result: LearnerResult, summary: DataSummary, epochs: int) -> None:

@@ -48,7 +48,7 @@ def read_json(path: str, kind: type[Saved], noun: str) -> Saved:
         stamp = msgspec.json.decode(content, type=_Stamp)
         if stamp.format > FORMAT:
             raise InputError(
-                f"{path} has format {stamp.format}, from a newer bakeoff; this one reads format {FORMAT}"
+                f"{path} has format {stamp.format}, from a newer bakeoff; this one reads {FORMAT}"
             )
         if (stamp.kind == "model") != (noun == "model"):
             raise InputError(

@@ -199,7 +199,13 @@ class Training:
 
     def notes(self) -> list[str]:
         said = [[step.notes] if isinstance(step.notes, str) else step.notes for step in self.steps]
-        return list(dict.fromkeys(str(note) for notes in said for note in notes if note))
+        shared = [str(note) for note in said[0] if all(note in notes for notes in said)]
+        return [note for note in shared if note] + [
+            f"model {number} of {len(said)}: {note}"
+            for number, notes in enumerate(said, 1)
+            for note in notes
+            if str(note) not in shared
+        ]
 
     def history(self, curve: str) -> Floats | None:
         """A curve that the units recorded themselves: updates add up, and losses average."""
@@ -216,6 +222,6 @@ class Training:
 
 
 def _signs(y: Ints, positive: int) -> Floats:
-    signs = (y == positive) * 2.0
+    signs: Floats = (y == positive) * 2.0
     signs -= 1.0
     return signs

@@ -21,7 +21,7 @@ def first_weights(init: Init, X: Floats, rng: np.random.Generator) -> Floats:
     if init == "zeros":
         return np.zeros(size)
     if isinstance(init, str):
-        return rng.random(size) if init == "uniform" else rng.normal(0.0, 0.01, size)
+        return np.array(rng.random(size) if init == "uniform" else rng.normal(0.0, 0.01, size))
     if len(init) != size:
         raise InputError(
             f"init has {len(init)} numbers, but the data needs {size}: the bias, then the weights"

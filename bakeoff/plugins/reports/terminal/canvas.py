@@ -1,6 +1,7 @@
 """Draws points in a framed box of characters."""
 
 import sys
+from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from bakeoff.plugins.reports.terminal.screen import Screen
 
 # uniplot loads numba if it can, and compiles: a second or more, to draw a few hundred dots.
 _numba = sys.modules.pop("numba", None)
-sys.modules["numba"] = None  # type: ignore[assignment]
+sys.modules["numba"] = ModuleType("numba")
 try:
     from uniplot import plot_to_string
 finally:
