@@ -12,14 +12,14 @@ from typing import Annotated, Any, NoReturn
 
 import typer
 
-from bakeoff.core import flags
+from bakeoff.core.commands import flags
+from bakeoff.core.commands.outputs import Outputs
+from bakeoff.core.commands.session import Session, open_session
+from bakeoff.core.commands.settings import DEFAULT_RECIPE, flag
 from bakeoff.core.errors import InputError
-from bakeoff.core.outputs import Outputs
+from bakeoff.core.plugging.workers import DEFAULT_TIMEOUT, SHORT_TIMEOUT
 from bakeoff.core.results import Document
-from bakeoff.core.running import Progress
-from bakeoff.core.session import Session, open_session
-from bakeoff.core.settings import DEFAULT_RECIPE, flag
-from bakeoff.core.workers import DEFAULT_TIMEOUT, SHORT_TIMEOUT
+from bakeoff.core.running.race import Progress
 from bakeoff.plugins.reports.progress import progress_bar
 from bakeoff.plugins.reports.terminal import show, show_blocks
 from bakeoff.plugins.reports.text import printable
@@ -94,7 +94,7 @@ def start(
 )
 def compare_command(data: Data = None, **given: Any) -> None:
     """Compare learners: a table, a verdict and error curves. Without DATA, the Iris tutorial."""
-    from bakeoff.core.comparison import compare
+    from bakeoff.core.commands.comparison import compare
 
     if not data:
         given["recipe"] = given["recipe"] or DEFAULT_RECIPE
@@ -118,7 +118,7 @@ def train_command(
     **given: Any,
 ) -> None:
     """Train one learner on all rows, and show its weights or every update."""
-    from bakeoff.core.single import train
+    from bakeoff.core.commands.train import train
 
     _report(
         lambda session, progress: train(session, progress, save=save),
@@ -135,7 +135,7 @@ def predict_command(
     **given: Any,
 ) -> None:
     """Apply a saved model, and print a CSV of its predictions."""
-    from bakeoff.core.saved_models import predict
+    from bakeoff.core.commands.saved_models import predict
     from bakeoff.core.storage import check_outputs, write_atomically
     from bakeoff.plugins.reports.catalogue import predictions_csv
 
@@ -153,7 +153,7 @@ def predict_command(
 @command("inspect", *DATA_GROUPS, flags.PLUGINS, flags.RECIPE, flags.OUTPUT)
 def inspect_command(data: Data = None, **given: Any) -> None:
     """Show how data is read: its columns, its classes, and whether a line separates them."""
-    from bakeoff.core.inspection import inspect_data
+    from bakeoff.core.commands.inspection import inspect_data
 
     _report(lambda session, _: inspect_data(session), given | {"data": data})
 
@@ -164,7 +164,7 @@ def report_command(
     **given: Any,
 ) -> None:
     """Draw a saved result again, in any format."""
-    from bakeoff.core.consistency import read_result
+    from bakeoff.core.commands.saved_results import read_result
 
     _report(lambda *_: read_result(result), given, also_reads=[result], judge=False)
 
@@ -175,7 +175,7 @@ def grade_command(
     **given: Any,
 ) -> None:
     """Find the first step at which each submission differs from a reference learner."""
-    from bakeoff.core.grading import DEFAULTS, grade
+    from bakeoff.core.grading.grade import DEFAULTS, grade
 
     _report(
         lambda session, progress: grade(session, files, progress),
@@ -211,7 +211,7 @@ def new_command(
     ] = False,
 ) -> None:
     """Write a working learner to start from."""
-    from bakeoff.core.scaffold import scaffold
+    from bakeoff.core.commands.scaffold import scaffold
 
     first, *others = scaffold(name, package=package)
     typer.echo(f"Wrote {', '.join(map(str, (first, *others)))}. Next:")
@@ -226,7 +226,7 @@ def check_command(
     **given: Any,
 ) -> None:
     """Check that a learner keeps the contract, and explain each failure."""
-    from bakeoff.core.checking import check_all
+    from bakeoff.core.commands.checking import check_all
     from bakeoff.plugins.reports.catalogue import check_sheet
 
     is_file = learner.lower().endswith(".py") or os.path.isfile(learner)

@@ -4,7 +4,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from bakeoff.core import results as r
-from bakeoff.core.metrics import TITLES
+from bakeoff.core.judging.metrics import TITLES
 from bakeoff.core.options import Options
 
 LONG_SPEC = "adaline:eta=0.01,batch=all,gradient=sum"

@@ -12,7 +12,7 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 import bakeoff
 from bakeoff import InputError, Linear, Step, learner
-from bakeoff.core.preparation import prepare
+from bakeoff.core.running.preparation import prepare
 
 
 def spy():

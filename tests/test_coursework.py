@@ -12,8 +12,8 @@ from running import TEXTBOOK, document, refusal, row, run, weights
 from sklearn.svm import SVC
 
 import bakeoff
-from bakeoff.core import separability
-from bakeoff.core.registry import built_in
+from bakeoff.core.judging import separability
+from bakeoff.core.plugging.registry import built_in
 from bakeoff.plugins.datasets import generated
 
 BY_HAND = "--order fixed --scale none"

@@ -11,7 +11,7 @@ from sklearn.metrics.pairwise import pairwise_kernels
 import bakeoff
 from bakeoff import Classifier
 from bakeoff.core import kernels
-from bakeoff.core.registry import built_in
+from bakeoff.core.plugging.registry import built_in
 
 RAW = {"order": "fixed", "scale": "none"}
 BUILT_INS = [learner.profile.name for learner in built_in().learners]
@@ -159,7 +159,7 @@ def test_compiled_and_plain_loops_give_the_same_bits(spec, width, monkeypatch):
     X, y = noisy(rows=40, width=width)
     runs = []
     for threshold in (-1, np.inf):
-        monkeypatch.setattr("bakeoff.core.running.WORTH_COMPILING", threshold)
+        monkeypatch.setattr("bakeoff.core.running.race.WORTH_COMPILING", threshold)
         result = bakeoff.compare(X > 0, y, learners=spec, train_only=True, epochs=6, scale="none")
         runs.append(row(result, spec)["runs"][0] | {"seconds": 0})
     assert runs[0] == runs[1]

@@ -11,7 +11,7 @@ from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.multitest import multipletests
 
 import bakeoff
-from bakeoff.core import metrics, significance
+from bakeoff.core.judging import metrics, significance
 
 SEEDS = st.integers(0, 9999)
 

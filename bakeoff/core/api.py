@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from bakeoff.core import comparison
+from bakeoff.core.commands import comparison
+from bakeoff.core.commands.outputs import Outputs
+from bakeoff.core.commands.session import open_session
+from bakeoff.core.commands.settings import DEFAULT_RECIPE
 from bakeoff.core.errors import InputError
-from bakeoff.core.outputs import Outputs
-from bakeoff.core.registry import Registry, built_in
+from bakeoff.core.plugging.registry import Registry, built_in
 from bakeoff.core.results import Document
-from bakeoff.core.session import open_session
-from bakeoff.core.settings import DEFAULT_RECIPE
 from bakeoff.core.storage import document_json
 from bakeoff.core.tables import Table, table_from
 

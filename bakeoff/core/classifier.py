@@ -7,21 +7,22 @@ from typing import Any, Self
 
 import numpy as np
 
-from bakeoff.core import divergence, kernels
+from bakeoff.core import kernels
 from bakeoff.core.arrays import Floats, Ints, read_only
+from bakeoff.core.commands.settings import make_options
 from bakeoff.core.contract import Learner
 from bakeoff.core.errors import InputError, counted
-from bakeoff.core.faults import Failure
-from bakeoff.core.loading import as_learner
 from bakeoff.core.models import Model, decide, lines_of
 from bakeoff.core.options import Options, Order, Scale
-from bakeoff.core.orders import Orders
 from bakeoff.core.parameters import bind, parse_spec
-from bakeoff.core.preparation import Preparation, scaling
-from bakeoff.core.registry import Registry
-from bakeoff.core.settings import make_options
-from bakeoff.core.training import Training
-from bakeoff.core.workers import Workers
+from bakeoff.core.plugging.faults import Failure
+from bakeoff.core.plugging.loading import as_learner
+from bakeoff.core.plugging.registry import Registry
+from bakeoff.core.plugging.workers import Workers
+from bakeoff.core.running import divergence
+from bakeoff.core.running.orders import Orders
+from bakeoff.core.running.preparation import Preparation, scaling
+from bakeoff.core.running.training import Training
 
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin

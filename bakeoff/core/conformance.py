@@ -8,10 +8,10 @@ from msgspec import Struct
 
 from bakeoff.core.arrays import Floats, Ints, read_only
 from bakeoff.core.contract import Learner
-from bakeoff.core.loading import as_learner
 from bakeoff.core.models import Model, decide
-from bakeoff.core.orders import Orders
-from bakeoff.core.training import Training
+from bakeoff.core.plugging.loading import as_learner
+from bakeoff.core.running.orders import Orders
+from bakeoff.core.running.training import Training
 
 ROWS, EPOCHS = 80, 30
 WIDTHS = (1, 2, 5, 12)

@@ -2,7 +2,7 @@
 
 from bakeoff.core.contract import Learner
 from bakeoff.core.errors import InputError, unknown
-from bakeoff.core.estimators import estimator_learner
+from bakeoff.core.plugging.estimators import estimator_learner
 
 PREFIX = "sklearn."
 

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterator, Sequence
 from typing import get_args
 
-from bakeoff.core.metrics import TITLES
+from bakeoff.core.judging.metrics import TITLES
 from bakeoff.core.results import Document, Series
 from bakeoff.plugins.reports.outline.models import trace_header, traces_of
 from bakeoff.plugins.reports.study import Quantity, Study, mean_of, spread_of, stop_of, studies

@@ -4,8 +4,8 @@ from collections import Counter
 from math import fsum, inf
 from typing import Literal, NamedTuple, TypeAlias
 
-from bakeoff.core.contenders import BASELINE
-from bakeoff.core.metrics import TITLES
+from bakeoff.core.judging.metrics import TITLES
+from bakeoff.core.plugging.contenders import BASELINE
 from bakeoff.core.results import DataSummary, Document, LearnerResult, Spread
 
 MANY_REPEATS = 20

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from math import isfinite
 
-from bakeoff.core.metrics import TITLES
+from bakeoff.core.judging.metrics import TITLES
 from bakeoff.core.results import Comparison, Overall, OverallPair
 from bakeoff.plugins.reports import notation, series
 from bakeoff.plugins.reports.blocks import Block, Heading, Paragraph, Table

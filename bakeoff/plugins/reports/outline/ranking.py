@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bakeoff.core.metrics import TITLES
+from bakeoff.core.judging.metrics import TITLES
 from bakeoff.core.results import LearnerResult, Overall
 from bakeoff.plugins.reports import notation
 from bakeoff.plugins.reports.blocks import Block, Heading, Paragraph, Table

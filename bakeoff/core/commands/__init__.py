@@ -1,0 +1,1 @@
+"""One module a command, and the session and options that they share."""

@@ -1,0 +1,27 @@
+"""`inspect`: how the data was read, and whether a line can separate it."""
+
+import numpy as np
+
+from bakeoff.core.commands.session import Session
+from bakeoff.core.errors import InputError
+from bakeoff.core.judging import separability
+from bakeoff.core.judging.summary import summarise
+from bakeoff.core.results import Document
+from bakeoff.core.running.geometry import Sample
+from bakeoff.core.running.preparation import category_counts, prepare
+from bakeoff.core.running.sources import open_source
+
+
+def inspect_data(session: Session) -> Document:
+    if not session.options.data:
+        raise InputError("name the data to inspect, such as a file or iris")
+    summaries = []
+    for name in session.options.data:
+        data = open_source(name, session.options, session.registry, need_two_classes=False).data
+        summary = summarise(data)
+        summary.scatter = Sample(data, np.arange(0), None).scatter()
+        if len(summary.classes) == 2:
+            inputs = prepare(data.X, category_counts(data.schema.features), "none")[1]
+            separability.examine(summary, inputs, inputs, data.y)
+        summaries.append(summary)
+    return session.document("inspect", summaries)

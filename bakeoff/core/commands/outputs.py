@@ -1,0 +1,55 @@
+"""Where a command's reports go: checked before any work, written after it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from bakeoff.core.errors import InputError
+from bakeoff.core.plugging.registry import Registry, built_in
+from bakeoff.core.results import Document
+from bakeoff.core.storage import check_outputs, write_atomically
+
+
+class Outputs:
+    def __init__(
+        self,
+        registry: Registry,
+        paths: Sequence[str | Path],
+        plots: str | Path | None,
+        inputs: Sequence[str | Path],
+        others: Sequence[str | Path] = (),
+    ) -> None:
+        """`others` are further files that the command will write."""
+        check_outputs([*paths, *others], inputs)
+        self.inputs, self.plots = inputs, Path(plots) if plots else None
+        self.reports = {}
+        for path in map(Path, paths):
+            if not path.suffix:
+                raise InputError(
+                    f"{path} needs an extension, such as .html or .json, for its format"
+                )
+            self.reports[path] = registry.find_report(path.suffix.lower())
+        if self.plots:
+            existing = next(p for p in (self.plots, *self.plots.parents) if p.exists())
+            if not existing.is_dir():
+                raise InputError(f"cannot write figures to {self.plots}: {existing} is a file")
+            check_outputs([existing / "figure"], ())
+
+    def write(self, document: Document) -> list[Path]:
+        """Write what can be written, and only then complain of what could not."""
+        written, problems = [], []
+        for path, report in self.reports.items():
+            try:
+                write_atomically(path, report.render(document))
+                written.append(path)
+            except InputError as problem:
+                problems.append(problem)
+        if self.plots:
+            figures = built_in().hooks.bakeoff_plotter().figure_files(document)
+            self.plots.mkdir(parents=True, exist_ok=True)
+            check_outputs([self.plots / name for name in figures], self.inputs)
+            for name, image in figures.items():
+                write_atomically(self.plots / name, image)
+                written.append(self.plots / name)
+        if problems:
+            raise problems[0]
+        return written

@@ -1,0 +1,66 @@
+"""A trained linear model with its preparation, as JSON, and predictions from it."""
+
+from typing import Literal
+
+import numpy as np
+from msgspec import Struct, structs
+
+from bakeoff.core.arrays import Floats, Ints
+from bakeoff.core.commands.session import Session
+from bakeoff.core.dataset import Schema
+from bakeoff.core.errors import InputError
+from bakeoff.core.models import decide, model_of
+from bakeoff.core.options import Options
+from bakeoff.core.results import FORMAT
+from bakeoff.core.running.preparation import Preparation, category_counts
+from bakeoff.core.running.sources import open_table
+from bakeoff.core.storage import read_json
+from bakeoff.core.tables import conform
+
+
+class SavedModel(Struct, kw_only=True):
+    format: int = FORMAT
+    kind: Literal["model"] = "model"
+    learner: str
+    settings: Options
+    schema: Schema
+    preparation: Preparation
+    lines: list[list[float]]  # weights, then bias, for prepared inputs: so predictions are exact
+
+    def __post_init__(self) -> None:
+        preparation, classes = self.preparation, len(self.schema.classes)
+        width = sum(max(count, 1) for count in preparation.categories)
+        if (
+            preparation.categories != category_counts(self.schema.features)
+            or len(preparation.fill) != len(preparation.categories)
+            or {len(preparation.offset), len(preparation.factor)} != {width}
+            or {len(line) for line in self.lines} != {width + 1}
+            or len(self.lines) not in ({1, 2} if classes == 2 else {classes})
+        ):
+            raise ValueError("its weights do not fit its columns and classes")
+
+
+class Predictions(Struct):
+    classes: tuple[str, ...]
+    predicted: Ints
+    scores: Floats  # with more than two classes, the winner's
+    notes: list[str]
+
+
+def predict(session: Session, model_path: str) -> Predictions:
+    saved = read_json(model_path, SavedModel, "model")
+    options = structs.replace(
+        session.options,
+        missing=session.options.missing or saved.settings.missing,
+        exact_text=saved.settings.exact_text,
+    )
+    table = open_table(options.data[0], options, session.registry, saved.schema)
+    X, _, notes = conform(table, saved.schema, options, labelled=False)
+    with np.errstate(all="ignore"):
+        model, classes = model_of(np.array(saved.lines)), saved.schema.classes
+        predicted, scores = decide(model, saved.preparation.apply(X), len(classes))
+    assert scores is not None
+    scores = scores if scores.ndim == 1 else scores.max(axis=1)
+    if np.isnan(scores).any():
+        raise InputError(f"row {np.isnan(scores).argmax() + 1} has numbers too large to score")
+    return Predictions(classes, predicted, scores, notes)

@@ -1,0 +1,1 @@
+"""Compares students' submissions with a reference learner."""

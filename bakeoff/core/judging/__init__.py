@@ -1,0 +1,1 @@
+"""From runs to findings: metrics, tests, ranks and verdicts."""

@@ -1,0 +1,1 @@
+"""Finds plugins, adapts what they offer, and keeps their faults to themselves."""

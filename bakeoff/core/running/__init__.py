@@ -1,0 +1,1 @@
+"""From a dataset to runs: splits, preparation, training and its curves."""
