@@ -3,6 +3,8 @@
 Each command imports what only it needs, because start-up time counts.
 """
 
+import atexit
+import gc
 import inspect
 import os
 import sys
@@ -315,6 +317,10 @@ def _refuse(message: str) -> NoReturn:
 def main() -> None:
     # Otherwise a student's random.py in this folder would replace Python's own in every worker.
     os.environ["PYTHONSAFEPATH"] = "1"
+    # Importing makes many objects and no garbage; searching them, then and at exit, takes a fifth
+    # of a short run.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     try:
         sys.exit(app(prog_name="bakeoff", standalone_mode=False))
     except InputError as error:

@@ -21,7 +21,7 @@ from bakeoff.core.plugging.registry import Registry
 from bakeoff.core.plugging.workers import Workers
 from bakeoff.core.running import divergence
 from bakeoff.core.running.orders import Orders
-from bakeoff.core.running.preparation import Preparation, scaling
+from bakeoff.core.running.preparation import Preparation, scaled_blocks, scaling
 from bakeoff.core.running.training import Training
 
 try:
@@ -78,12 +78,12 @@ class Classifier(ClassifierMixin, BaseEstimator):
         X, codes = self._validated(X, y)
         if (limit := learner.profile.max_rows) and len(X) > limit:
             raise InputError(f"{learner.profile.name} takes at most {limit:,} rows, not {len(X):,}")
-        offset, factor = scaling(X, options.scale)
-        self._preparation = Preparation([], [], offset.tolist(), factor.tolist())
-        inputs, seed = read_only(self._preparation.scale(X).view()), (options.seed, 0)
-        orders = Orders(len(X), options.epochs, options.order, seed)
-        training = Training(learner, arguments, inputs, codes, len(self.classes_), orders, seed)
         with kernels.compiled(), np.errstate(all="ignore"):
+            offset, factor = scaling(X, options.scale)
+            self._preparation = Preparation([], [], offset.tolist(), factor.tolist())
+            inputs, seed = read_only(self._preparation.scale(X).view()), (options.seed, 0)
+            orders = Orders(len(X), options.epochs, options.order, seed)
+            training = Training(learner, arguments, inputs, codes, len(self.classes_), orders, seed)
             self._model = self._train(training, options)
         self.n_iter_ = training.epochs
         for name in ("coef_", "intercept_"):
@@ -159,7 +159,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
         )
         if not unchecked:
             X = validate_data(self, X, dtype=np.float64, order="C", reset=False)
-        blocks = self._preparation.scaled_blocks(X) if self._preparation.rescales else [X]
+        offset, factor = np.array(self._preparation.offset), np.array(self._preparation.factor)
+        blocks = scaled_blocks(X, offset, factor) if self._preparation.rescales else [X]
         with kernels.compiled(), np.errstate(all="ignore"):
             parts = [decide(self._model, block, len(self.classes_)) for block in blocks]
         if len(parts) == 1:

@@ -8,7 +8,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import wraps
+from functools import lru_cache, wraps
 from typing import Annotated, Any, ParamSpec, TypeAlias, TypeVar
 
 import numpy as np
@@ -20,10 +20,11 @@ Matrix: TypeAlias = Annotated[Floats, "float64", 2, False]
 Vector: TypeAlias = Annotated[Floats, "float64", 1, False]
 Rows: TypeAlias = Annotated[Ints, "int64", 1, False]
 Weights: TypeAlias = Annotated[Floats, "float64", 1, True]
+Sheet: TypeAlias = Annotated[Floats, "float64", 2, True]
 Positions: TypeAlias = Annotated[Ints, "int64", 1, True]
 
 LANES = 8  # products added side by side; also the numbers in a cache line
-BLOCK_CELLS = 1 << 17  # a block of rows that stays in the processor's cache
+BLOCK_CELLS = 1 << 18  # a block of rows that stays in the processor's cache
 FETCHED_CELLS = 128  # of a wider row, the processor fetches the rest by itself
 
 Arguments = ParamSpec("Arguments")
@@ -98,8 +99,11 @@ def dot(X: Floats, i: int | slice, w: Floats) -> Any:
     total = 0.0
     if whole:
         s = products(X, i, w, 0)
-        for j in range(LANES, whole, LANES):
-            s = s + products(X, i, w, j)
+        # In pairs, so that each addition to `s` has half as many to wait for.
+        for j in range(LANES, whole - LANES, 2 * LANES):
+            s = s + (products(X, i, w, j) + products(X, i, w, j + LANES))
+        if whole % (2 * LANES) == 0:
+            s = s + products(X, i, w, whole - LANES)
         total = ((s[0] + s[4]) + (s[2] + s[6])) + ((s[1] + s[5]) + (s[3] + s[7]))
     for j in range(whole, width):
         total = total + X[i, j] * w[j]
@@ -119,11 +123,13 @@ def add_row(w: Floats, step: float, X: Floats, i: int) -> None:
 def row_at(rows: Ints, position: int, X: Floats, y: Floats) -> int:
     """`rows[position]`. It also starts fetching a later row, which memory cannot foresee."""
     width = X.shape[1]
-    later = position + (16 if width <= 32 else 4 if width <= FETCHED_CELLS else 1)
-    if later < len(rows):
+    later = position + (24 if width <= 32 else 6 if width <= FETCHED_CELLS else 1)
+    if later < len(rows) and (width <= FETCHED_CELLS or rows[later] != rows[position] + 1):
         prefetch(y, rows[later])
-        for j in range(0, min(width, FETCHED_CELLS) + LANES - 1, LANES):
-            prefetch(X, rows[later] * width + j)
+        first, cells = rows[later] * width, min(width, FETCHED_CELLS)
+        for j in range(0, cells, LANES):
+            prefetch(X, first + j)
+        prefetch(X, first + cells - 1)
     return int(rows[position])
 
 
@@ -144,7 +150,30 @@ def score(X: Floats, w: Floats) -> Floats:
     return scores
 
 
-def blocks(rows: int, width: int) -> Iterator[slice]:
-    """Cut `rows` rows into slices that fit in the cache."""
+@helper
+def _rescaled(X: Floats, i: int | slice, j: int | slice, offset: Floats, factor: Floats) -> Any:
+    return (X[i, j] - offset[j]) * factor[j]
+
+
+@kernel
+def _rescale_rows(X: Matrix, offset: Vector, factor: Vector, out: Sheet) -> None:
+    for i in range(len(X)):
+        for j in range(X.shape[1]):
+            out[i, j] = _rescaled(X, i, j, offset, factor)
+
+
+def rescale(X: Floats, offset: Floats, factor: Floats, out: Floats) -> Floats:
+    """Write `(X - offset) * factor` to `out`, which may be `X`."""
+    if _state.compiled:
+        _rescale_rows(X, offset, factor, out)
+    else:
+        for block in blocks(*X.shape):
+            out[block] = _rescaled(X, block, slice(None), offset, factor)
+    return out
+
+
+@lru_cache(maxsize=64)
+def blocks(rows: int, width: int) -> tuple[slice, ...]:
+    """Cut `rows` rows into slices that fit in the cache; always one at least."""
     size = max(1, BLOCK_CELLS // max(width, 1))
-    return (slice(start, start + size) for start in range(0, rows, size))
+    return tuple(slice(start, start + size) for start in range(0, max(rows, 1), size))

@@ -42,8 +42,8 @@ class Linear:
         return float(self.packed[-1])
 
     def __call__(self, X: ArrayLike) -> Floats:
-        rows = np.ascontiguousarray(np.atleast_2d(X), dtype=np.float64)
-        if rows.shape[1:] != self.weights.shape:
+        rows = np.array(X, dtype=np.float64, copy=None, order="C", ndmin=2)
+        if rows.shape[1:] != (len(self.packed) - 1,):
             raise ContractError(
                 f"Linear has {len(self.weights)} weights, but X has {rows.shape[-1]} columns"
             )
@@ -119,6 +119,8 @@ def widened(model: Model, present: Ints, classes: int) -> Predictor:
 
 def scores_of(model: Model, X: Floats, classes: int) -> Floats:
     """Checked scores: one a row for two classes, else a column a class."""
+    if type(model) is Linear and classes == 2:
+        return model(X)
     answer = model(X)
     scores = np.asarray(answer)
     if scores.dtype.kind not in "fiu":

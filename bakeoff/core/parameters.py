@@ -5,6 +5,7 @@ import inspect
 import math
 import re
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from numbers import Integral, Real
 from typing import Any, Literal, get_args, get_origin
 
@@ -154,6 +155,9 @@ def _literal(text: str) -> object:
     constants = {"true": True, "false": False, "none": None}
     if text.casefold() in constants:
         return constants[text.casefold()]
+    for number in (int, float):
+        with suppress(ValueError):
+            return number(text)
     # "1 -2" is two numbers, and must not be worked out as a sum.
     if re.fullmatch(r"[-+.\de]+(\s+[-+.\de]+)+", text):
         return text

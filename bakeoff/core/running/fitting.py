@@ -11,7 +11,7 @@ from msgspec import Struct, structs
 from bakeoff.core import kernels
 from bakeoff.core.arrays import Floats, Ints, finite, finite_list, read_only
 from bakeoff.core.judging import metrics
-from bakeoff.core.models import Model, decide, lines_of
+from bakeoff.core.models import Linear, Model, decide, lines_of
 from bakeoff.core.options import Options
 from bakeoff.core.plugging.loading import Origin
 from bakeoff.core.plugging.registry import Entry
@@ -82,13 +82,17 @@ class Watcher:
         self.test_errors: list[float] = []
         self.untrained: float | None = None
         self.test: Answers | None = None
+        self.weights: bytes | None = None
 
     def see(self, model: Model) -> Stop | None:
         training, fold = self.training, self.fold
-        self.train = self._answers(model, training.X, fold.y)
+        weights = model.packed.tobytes() if isinstance(model, Linear) else None
+        if weights is None or weights != self.weights:  # a pocket seldom changes
+            self.weights, self.train = weights, self._answers(model, training.X, fold.y)
+            if len(fold.y_test):
+                self.test = self._answers(model, self.X_test, fold.y_test)
         self.train_errors.append(self.train.error)
-        if len(fold.y_test):
-            self.test = self._answers(model, self.X_test, fold.y_test)
+        if self.test:
             self.test_errors.append(self.test.error)
         self.updates.append(training.updates())
         if (loss := training.loss(self.train.scores)) is not None:

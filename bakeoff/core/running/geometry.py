@@ -8,7 +8,6 @@ from bakeoff.core.dataset import Dataset
 from bakeoff.core.models import Model, decide, lines_of
 from bakeoff.core.results import Points, Region
 from bakeoff.core.running.folds import Fold
-from bakeoff.core.running.orders import SAMPLE, shuffler
 from bakeoff.core.running.preparation import category_counts, input_names, prepare, scaling
 
 POINTS_KEPT = 600
@@ -108,7 +107,7 @@ class Sample:
 def _some_rows(y: Ints, most: int) -> Ints:
     if len(y) <= most:
         return np.arange(len(y))
-    drawn = shuffler((0,), SAMPLE).permutation(len(y))[:most]
+    drawn = np.random.default_rng(0).choice(len(y), most, replace=False)
     missed = set(np.flatnonzero(np.bincount(y)).tolist()) - set(y[drawn].tolist())
     return np.sort(np.append(drawn, [(y == c).argmax() for c in missed]).astype(np.int64))
 

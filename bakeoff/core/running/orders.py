@@ -1,22 +1,43 @@
 """The order in which each epoch visits the rows. Every learner gets the same."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from typing import TypeAlias
 
 import numpy as np
 
+from bakeoff.core import kernels
 from bakeoff.core.arrays import Ints, read_only
+from bakeoff.core.kernels import Positions, Rows, kernel
 from bakeoff.core.options import Order
 
 Seed: TypeAlias = tuple[int, ...]
 
 # Each use of a seed draws from a stream of its own.
-FOLDS, ROW_ORDER, LEARNER, DATA, SAMPLE, TEST = range(6)
+FOLDS, ROW_ORDER, LEARNER, DATA = range(4)
+ROWS_WORTH_COMPILING = 100_000
 
 
-def shuffler(seed: Seed, stream: int) -> np.random.RandomState:
-    """NumPy keeps RandomState's output the same in every release, unlike Generator's."""
-    return np.random.RandomState(np.random.PCG64((stream, *seed)))
+def permutations(rows: int, seed: Seed, stream: int) -> Iterator[Ints]:
+    """Random orders without end.
+
+    NumPy's shuffle is five times slower, and may change between releases; PCG64's bits may not.
+    """
+    bits = np.random.PCG64((stream, *seed))
+    while True:
+        order = np.empty(rows, dtype=np.int64)
+        with kernels.compiled() if rows >= ROWS_WORTH_COMPILING else nullcontext():
+            _fisher_yates(bits.random_raw((rows + 1) // 2).view(np.int64), order)
+        yield order
+
+
+@kernel
+def _fisher_yates(draws: Rows, order: Positions) -> None:
+    for i in range(len(order)):
+        half = (draws[i >> 1] >> (32 * (i & 1))) & 0xFFFFFFFF
+        j = (half * (i + 1)) >> 32
+        order[i] = order[j]
+        order[j] = i
 
 
 class Orders(Sequence[Ints]):
@@ -39,7 +60,7 @@ class Orders(Sequence[Ints]):
             self.epoch = -1
         while self.epoch < wanted:
             if self.epoch == -1:
-                self.random = shuffler(self.seed, ROW_ORDER)
-            self.latest = read_only(self.random.permutation(self.rows))
+                self.random = permutations(self.rows, self.seed, ROW_ORDER)
+            self.latest = read_only(next(self.random))
             self.epoch += 1
         return self.latest

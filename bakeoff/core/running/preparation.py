@@ -28,35 +28,23 @@ class Preparation(Struct, frozen=True):
     def rescales(self) -> bool:
         return any(self.offset) or any(factor != 1 for factor in self.factor)
 
-    def scaled_blocks(self, inputs: Floats, out: Floats | None = None) -> Iterator[Floats]:
-        """The scaled inputs, a cache-sized block at a time; without `out`, in one buffer."""
-        offset = factor = buffer = np.empty(0)
-        for block in kernels.blocks(len(inputs), 8 * inputs.shape[1]):
-            rows = inputs[block]
-            if len(buffer) != len(rows):
-                # Whole tiles, because NumPy broadcasts slowly over short rows.
-                offset, factor = (np.tile(v, (len(rows), 1)) for v in (self.offset, self.factor))
-                buffer = np.empty_like(offset)
-            scaled = buffer if out is None else out[block]
-            np.subtract(rows, offset, out=scaled)
-            yield np.multiply(scaled, factor, out=scaled)
-
     def scale(self, inputs: Floats, *, in_place: bool = False) -> Floats:
         if not self.rescales:
             return inputs
-        scaled = inputs if in_place else np.empty(inputs.shape)
-        for _ in self.scaled_blocks(inputs, scaled):
-            pass
-        return scaled
+        out = inputs if in_place else np.empty(inputs.shape)
+        return kernels.rescale(inputs, np.array(self.offset), np.array(self.factor), out)
 
     def apply(self, X: Floats) -> Floats:
         return self.scale(self.encode(X))
 
     def in_own_units(self, lines: Floats) -> Floats:
         """Rows of weights and a bias for scaled inputs, as the same lines for unscaled ones."""
-        weights = lines[:, :-1] * self.factor
-        bias = lines[:, -1] - (weights * self.offset).sum(axis=1)
-        return np.column_stack((weights, bias)) + 0.0  # no negative zeros
+        own = lines + 0.0
+        if self.rescales:
+            own[:, :-1] *= self.factor
+            own[:, -1] -= (own[:, :-1] * self.offset).sum(axis=1)
+            own += 0.0  # no negative zeros
+        return own
 
 
 def category_counts(features: Sequence[Feature]) -> list[int]:
@@ -105,10 +93,18 @@ def scaling(inputs: Floats, scale: Scale) -> tuple[Floats, Floats]:
         return low, factor
     # Squares are summed in units of the range, where 1e200 cannot overflow.
     mean, squares = column_means(inputs), np.zeros(width)
-    ranged = Preparation([], [], mean.tolist(), factor.tolist())
-    for block in ranged.scaled_blocks(inputs):
+    for block in scaled_blocks(inputs, mean, factor):
         squares += np.einsum("ij,ij->j", block, block)
     return mean, np.divide(factor, np.sqrt(squares / len(inputs)), out=factor, where=varies)
+
+
+def scaled_blocks(inputs: Floats, offset: Floats, factor: Floats) -> Iterator[Floats]:
+    """The scaled inputs, a block at a time in one buffer, so that they never leave the cache."""
+    blocks = kernels.blocks(len(inputs), 4 * inputs.shape[1])
+    buffer = np.empty(inputs[blocks[0]].shape)
+    for block in blocks:
+        rows = inputs[block]
+        yield kernels.rescale(rows, offset, factor, buffer[: len(rows)])
 
 
 def column_range(X: Floats) -> tuple[Floats, Floats]:

@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from msgspec import structs
 
+from bakeoff.core import kernels
 from bakeoff.core.parameters import RATE_NAMES
 from bakeoff.core.plugging.contenders import Contender
 from bakeoff.core.plugging.faults import INTERRUPTED, Failure
@@ -41,15 +42,8 @@ def worth_compiling(plans: Sequence[Plan], contenders: Sequence[Contender]) -> b
         and not c.entry.profile.featureless
         for c in contenders
     )
-    # Checking a pocket after each update multiplies the visits by a share of the rows.
     return (
-        built_ins
-        * sum(
-            work(plan, plan.options.epochs)
-            * plan.protocol.splits
-            * (1 + plan.protocol.train_rows / 50)
-            for plan in plans
-        )
+        built_ins * sum(work(plan, plan.options.epochs) * plan.protocol.splits for plan in plans)
         > WORTH_COMPILING
     )
 
@@ -132,10 +126,12 @@ class Race:
 
     def _job(self, tally: Tally, entry: Entry, index: int, split: Split) -> Job:
         plan = self.plan
+        with kernels.compiled(self.compiled):
+            fold = split.fold()
         return Job(
             entry,
             tally.contender.arguments,
-            split.fold(),
+            fold,
             plan.options,
             (plan.options.seed, index),
             compiled=self.compiled and entry.origin.kind == "built-in",

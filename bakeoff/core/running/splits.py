@@ -13,7 +13,7 @@ from bakeoff.core.errors import InputError, counted, listed
 from bakeoff.core.options import Options
 from bakeoff.core.results import Protocol
 from bakeoff.core.running.folds import Fold, make_fold
-from bakeoff.core.running.orders import FOLDS, shuffler
+from bakeoff.core.running.orders import FOLDS, permutations
 from bakeoff.core.running.preparation import category_counts
 from bakeoff.core.running.sources import Source
 
@@ -114,7 +114,7 @@ class Plan:
         rows, seed = len(data.y), self.options.seed
         if self.kind == "cv":
             # Dealing out the rows class by class keeps every fold's balance.
-            shuffled = shuffler((seed, repeat), FOLDS).permutation(rows)
+            shuffled = next(permutations(rows, (seed, repeat), FOLDS))
             by_class = shuffled[np.argsort(data.y[shuffled].astype(np.int16), kind="stable")]
             fold_of = np.empty(rows, dtype=np.int64)
             fold_of[by_class] = np.arange(rows) % self.folds

@@ -23,33 +23,43 @@ class Cancelled(BaseException):
     """The comparison was interrupted."""
 
 
+class Feed:
+    """The `epochs` that a learner iterates over. It counts how many were taken."""
+
+    def __init__(self, orders: Sequence[Ints], subset: Ints | None) -> None:
+        self.orders, self.subset, self.budget = orders, subset, len(orders)
+        self.taken, self.ran_out = 0, False
+
+    def __iter__(self) -> "Feed":
+        return self
+
+    def __next__(self) -> Ints:
+        if self.taken == self.budget:
+            self.ran_out = True
+            raise StopIteration
+        rows, self.taken = self.orders[self.taken], self.taken + 1
+        if self.subset is None:
+            return rows
+        return np.searchsorted(self.subset, rows[np.isin(rows, self.subset)])
+
+
 class Unit:
     """One call of a learner function: the whole job, or one class's share of it."""
 
     def __init__(
         self, training: "Training", X: Floats, y: Floats | Ints, subset: Ints | None = None
     ) -> None:
-        self.y, self.subset, self.orders = read_only(y), subset, training.orders
+        self.y, self.feed = read_only(y), Feed(training.orders, subset)
         self.step: Step | None = None
         self.stop: Stop | None = None
         self.fresh = False  # the step is from the latest epoch
-        self.yields = self.asked = 0
-        self.out_of_epochs = False
+        self.yields = 0
         learner, arguments = training.learner, dict(training.arguments)
         if learner.takes_rng:
             arguments["rng"] = np.random.default_rng((LEARNER, *training.seed))
         self.source = learner.source
-        made = learner.function(X, self.y, self._epochs(), **arguments)
+        made = learner.function(X, self.y, self.feed, **arguments)
         self.made: Iterator[Any] = made if isinstance(made, Iterator) else iter([made])
-
-    def _epochs(self) -> Iterator[Ints]:
-        for rows in self.orders:
-            self.asked += 1
-            if self.subset is None:
-                yield rows
-            else:
-                yield np.searchsorted(self.subset, rows[np.isin(rows, self.subset)])
-        self.out_of_epochs = True
 
     def advance(self) -> bool:
         """Run on to the next yield. True means a pause: the epoch is not over."""
@@ -59,17 +69,17 @@ class Unit:
         except StopIteration:
             if self.step is None:
                 raise self._breach("the learner ended without yielding a model") from None
-            one_shot = not self.asked and self.yields == 1
-            self.stop = "budget" if self.out_of_epochs else "fitted" if one_shot else "converged"
+            one_shot = not self.feed.taken and self.yields == 1
+            self.stop = "budget" if self.feed.ran_out else "fitted" if one_shot else "converged"
             return False
         if made is PAUSE:
             return True
         self.step, self.fresh = self._checked(made), True
         self.yields += 1
         self.stop = self.step.stop
-        if self.yields > len(self.orders) + SPARE_YIELDS:
+        if self.yields > self.feed.budget + SPARE_YIELDS:
             raise self._breach("the learner yields more than once an epoch")
-        if not self.asked and self.yields == len(self.orders) > 1:
+        if not self.feed.taken and self.yields == self.feed.budget > 1:
             self.stop = self.stop or "budget"
         return False
 
@@ -111,6 +121,7 @@ class Training:
         self.pairs: list[tuple[int, int]] = []
         self.present = np.arange(classes)  # the classes that a multiclass learner has seen
         self.units: list[Unit] = []
+        self.steps: list[Step] = []  # each unit's latest
         self.seconds = 0.0  # in the learner; the clock stops between epochs
 
     def __iter__(self) -> Iterator[Model]:
@@ -144,6 +155,7 @@ class Training:
         ]
 
     def _model(self) -> Model:
+        self.steps = [unit.step for unit in self.units if unit.step]
         models = [step.model for step in self.steps]
         if self.pairs:
             return OneVsOne(dict(zip(self.pairs, models, strict=True)), self.classes)
@@ -152,12 +164,8 @@ class Training:
         return models[0] if len(models) == 1 else OneVsRest(models)
 
     @property
-    def steps(self) -> list[Step]:
-        return [unit.step for unit in self.units if unit.step]
-
-    @property
     def epochs(self) -> int:
-        return max(unit.asked or unit.yields for unit in self.units)
+        return max(unit.feed.taken or unit.yields for unit in self.units)
 
     @property
     def stop(self) -> Stop:

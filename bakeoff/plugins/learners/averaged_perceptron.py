@@ -22,8 +22,7 @@ def averaged_perceptron(
     total, visited = np.zeros_like(walk.w), 0
     for rows in epochs:
         epoch = yield from walk.epoch(rows)
-        # An update counts for its own row and for each later one.
-        later = len(rows) - epoch.positions
-        total += len(rows) * epoch.before + np.einsum("u,uj->j", later, walk.changes(epoch))
+        weights, lifetimes = walk.lifetimes(epoch, len(rows))
+        total += np.einsum("u,uj->j", lifetimes, weights)
         visited += len(rows)
         yield walk.report(epoch, Linear.of(total / max(visited, 1)))

@@ -90,7 +90,7 @@ class Expansion:
             return self.training_scores
         used, scores = self.signed != 0, np.full(len(X), self.signed.sum())
         support = self.X[used]
-        for block in kernels.blocks(len(X) if len(support) else 0, len(support)):
+        for block in kernels.blocks(len(X), len(support)) if len(support) else ():
             scores[block] += self.K(X[block], support) @ self.signed[used]
         return scores
 

@@ -1,5 +1,6 @@
 """Rosenblatt's perceptron, and the walk over the rows that its relatives reuse."""
 
+import sys
 from collections.abc import Generator, Iterator
 from typing import Annotated, Literal, NamedTuple, TypeAlias
 
@@ -28,6 +29,7 @@ Rule: TypeAlias = Literal["error", "sign"]
 Pick: TypeAlias = Literal["next", "random"]
 MaxUpdates: TypeAlias = Annotated[int | None, Allowed("integer", ("none",), at_least=1)]
 
+UPDATES_AT_ONCE = 512
 MAX_DRAWS_PER_ROW = 100  # in one epoch of pick=random
 
 
@@ -107,7 +109,7 @@ class Walk:
         self.X, self.y, self.w, self.start = X, y, w, Linear.of(w)
         self.rule = (float(eta), rule == "sign", float(margin))
         self.stride = float(eta) if rule == "sign" else 2.0 * eta  # an update adds stride * y * x
-        self.updates_left = max_updates or np.iinfo(np.int64).max
+        self.updates_left = max_updates or sys.maxsize
 
     def epoch(
         self, rows: Ints, rng: np.random.Generator | None = None
@@ -129,13 +131,12 @@ class Walk:
         return updated_at[:updates]
 
     def _visit_in_order(self, rows: Ints) -> Generator[Pause, None, Ints]:
-        found = [rows[:0]]
-        for block in blocks(len(rows), self.X.shape[1]):
-            if block.start:
-                yield PAUSE
-            visited = rows[block]
-            found.append(self._visit(visited, len(visited)) + block.start)
-        return np.concatenate(found)
+        first, *others = blocks(len(rows), self.X.shape[1])
+        found = [self._visit(rows[first], min(first.stop, len(rows)))]
+        for block in others:
+            yield PAUSE
+            found.append(self._visit(rows[block], first.stop) + block.start)
+        return np.concatenate(found) if others else found[0]
 
     def _visit_at_random(self, rows: Ints, rng: np.random.Generator) -> tuple[Ints, bool]:
         """Up to one update a row. The next mistake among random draws is a random mistake."""
@@ -154,17 +155,28 @@ class Walk:
         room_for_one = np.empty(1, dtype=np.int64)
         return not perceptron_pass(self.X, self.y, rows, self.w.copy(), *self.rule, room_for_one)
 
+    def path(self, epoch: Epoch) -> Iterator[Floats]:
+        """The weights after each of an epoch's updates, a batch of updates at a time."""
+        w = epoch.before
+        for start in range(0, len(epoch.rows), UPDATES_AT_ONCE):
+            rows = epoch.rows[start : start + UPDATES_AT_ONCE]
+            changes = np.empty((len(rows), len(w)))
+            changes[:, -1] = self.stride * self.y[rows]
+            changes[:, :-1] = changes[:, -1:] * self.X[rows]
+            changes[0] += w
+            batch = changes.cumsum(axis=0)
+            w = batch[-1]
+            yield batch
+
     def replay(self, epoch: Epoch) -> Iterator[Update]:
-        """The weights after each of an epoch's updates."""
-        w = epoch.before.copy()
-        for i in epoch.rows.tolist():
-            add_row(w, self.stride * self.y[i], self.X, i)
+        weights = (w for batch in self.path(epoch) for w in batch)
+        for i, w in zip(epoch.rows.tolist(), weights, strict=True):
             yield Update(i, Linear.of(w))
 
-    def changes(self, epoch: Epoch) -> Floats:
-        """What each of an epoch's updates added to the weights."""
-        inputs = np.column_stack((self.X[epoch.rows], np.ones(len(epoch.rows))))
-        return inputs * (self.stride * self.y[epoch.rows, np.newaxis])
+    def lifetimes(self, epoch: Epoch, visits: int) -> tuple[Floats, Ints]:
+        """All the weights of an epoch, and how many of its visits ended with each."""
+        weights = np.vstack((epoch.before, *self.path(epoch)))
+        return weights, np.diff(epoch.positions, prepend=0, append=visits)
 
     def report(self, epoch: Epoch, model: Model) -> Step:
         return Step(

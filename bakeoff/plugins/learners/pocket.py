@@ -6,15 +6,15 @@ from typing import Literal
 
 import numpy as np
 
-from bakeoff.core.arrays import Floats, Ints
+from bakeoff.core.arrays import Floats
 from bakeoff.core.contract import Epochs, Steps, Update, learner
-from bakeoff.core.kernels import Matrix, Rows, Vector, Weights, add_row, dot, kernel, score
+from bakeoff.core.kernels import score
 from bakeoff.core.models import Linear
 from bakeoff.plugins.learners.perceptron import Epoch, MaxUpdates, Pick, Rule, Walk
+from bakeoff.plugins.learners.sieve import Sieve
 from bakeoff.plugins.learners.weights import Init, Rate, first_weights
 
 MAX_ROWS_CHECKED_EACH_UPDATE = 2_000  # above it, check=auto would make the time quadratic
-UPDATES_BETWEEN_SORTS = 128
 
 
 @learner
@@ -44,12 +44,12 @@ def pocket(
         check = "update" if len(X) <= MAX_ROWS_CHECKED_EACH_UPDATE else "epoch"
         notes = [f"checked its pocket after every {check}"]
     walk = Walk(X, y, first_weights(init, X, rng), eta, rule, max_updates=max_updates)
-    best = Pocket(walk)
+    best, sieve = Pocket(walk), Sieve(X, y) if check == "update" else None
     for rows in epochs:
         epoch = yield from walk.epoch(rows, rng if pick == "random" else None)
         trace = copy(best).replay(epoch, check == "update")
-        if check == "update":
-            best.try_each(epoch.before.copy(), epoch.rows)
+        if sieve:
+            best.try_each(epoch, sieve)
         else:
             best.try_weights(walk.w)
         step = walk.report(epoch, best.model)
@@ -57,38 +57,11 @@ def pocket(
         yield step
 
 
-@kernel
-def keep_best(
-    X: Matrix,
-    y: Vector,
-    hardest_first: Rows,
-    updated: Rows,
-    stride: float,
-    w: Weights,
-    best: Weights,
-    fewest: int,
-) -> int:
-    """Redo each update, and copy `w` to `best` whenever it makes fewer errors than `fewest`."""
-    for row in updated:
-        add_row(w, stride * y[row], X, row)
-        errors = 0
-        for i in hardest_first:
-            errors += (dot(X, i, w) >= 0.0) != (y[i] > 0.0)
-            if errors >= fewest:
-                break
-        if errors < fewest:
-            fewest = errors
-            for j in range(len(w)):
-                best[j] = w[j]
-    return fewest
-
-
 class Pocket:
     """The weights of fewest training errors."""
 
     def __init__(self, walk: Walk) -> None:
         self.walk, self.model, self.errors = walk, walk.start, len(walk.y) + 1
-        self.hardest_first: Ints | None = None
         self.try_weights(walk.w)
 
     def try_weights(self, w: Floats) -> None:
@@ -96,17 +69,13 @@ class Pocket:
         if errors < self.errors:
             self.model, self.errors = Linear.of(w), errors
 
-    def try_each(self, w: Floats, updated: Ints) -> None:
-        """Try the weights after each update, starting from `w`."""
-        X, y, stride = self.walk.X, self.walk.y, self.walk.stride
-        for start in range(0, len(updated), UPDATES_BETWEEN_SORTS):
-            if self.hardest_first is None:
-                # Losers reach the pocket's count of errors soonest on the rows it finds hardest.
-                self.hardest_first = np.argsort(y * self.model(X))
-            best, some = np.empty_like(w), updated[start : start + UPDATES_BETWEEN_SORTS]
-            errors = keep_best(X, y, self.hardest_first, some, stride, w, best, self.errors)
-            if errors < self.errors:
-                self.model, self.errors, self.hardest_first = Linear.of(best), errors, None
+    def try_each(self, epoch: Epoch, sieve: Sieve) -> None:
+        """Try the weights after each update. The sieve spares those that are sure to lose."""
+        for candidates in self.walk.path(epoch):
+            at_least = sieve.sure_errors(candidates, self.errors)
+            for index in np.flatnonzero(at_least < self.errors):
+                if at_least[index] < self.errors:
+                    self.try_weights(candidates[index])
 
     def replay(self, epoch: Epoch, each_update: bool) -> Iterator[Update]:
         for number, update in enumerate(self.walk.replay(epoch), 1):

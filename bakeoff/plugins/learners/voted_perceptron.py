@@ -25,9 +25,7 @@ def voted_perceptron(
     ballot = Ballot()
     for rows in epochs:
         epoch = yield from walk.epoch(rows)
-        voters = np.vstack((epoch.before, walk.changes(epoch))).cumsum(axis=0)
-        votes = np.diff(epoch.positions, prepend=0, append=len(rows))
-        ballot = ballot.joined_by(voters, votes)
+        ballot = ballot.joined_by(*walk.lifetimes(epoch, len(rows)))
         yield walk.report(epoch, ballot)
 
 

@@ -1,0 +1,51 @@
+"""Rules out most of the pocket's candidates at a fraction of the cost of scoring them."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bakeoff.core.arrays import Floats, Ints
+
+ROWS_AT_ONCE = 255  # so that a count of errors fits in a byte
+FEWEST_ROWS_SORTED = 1_000
+
+
+class Sieve:
+    """Scores many candidates at once in single precision, on the hardest rows first.
+
+    It counts only errors that rounding cannot explain, so it never rules out a winner.
+    """
+
+    def __init__(self, X: Floats, y: Floats) -> None:
+        self.rows = _directions(np.column_stack((X * y[:, np.newaxis], y)))
+        self.rounding = (X.shape[1] + 8) * np.finfo(np.float32).eps
+        self.typical = np.zeros(X.shape[1] + 1, dtype=np.float32)
+        self.batches = 0
+
+    def sure_errors(self, candidates: Floats, enough: int) -> Ints:
+        """A lower bound on each candidate's errors; counting stops at `enough`."""
+        directions = _directions(candidates)
+        self._sort_rows(directions)
+        errors, left = np.zeros(len(candidates), dtype=np.int64), np.arange(len(candidates))
+        for start in range(0, len(self.rows), ROWS_AT_ONCE):
+            wrong = self.rows[start : start + ROWS_AT_ONCE] @ directions.T < -self.rounding
+            errors[left] += wrong.view(np.uint8).sum(axis=0, dtype=np.uint8)
+            if start + ROWS_AT_ONCE >= enough:
+                still = errors[left] < enough
+                left, directions = left[still], directions[still]
+                if not len(left):
+                    break
+        return errors
+
+    def _sort_rows(self, directions: NDArray[np.float32]) -> None:
+        """The typical candidate settles as training goes on, so sorts grow ever rarer."""
+        if len(self.rows) >= FEWEST_ROWS_SORTED:
+            self.typical += directions.sum(axis=0)
+            self.batches += 1
+            if self.batches.bit_count() == 1:
+                self.rows = self.rows.take(np.argsort(self.rows @ self.typical), axis=0)
+
+
+def _directions(vectors: Floats) -> NDArray[np.float32]:
+    """Of length 1. A vector that is zero or overflows gets no direction, and so no sure errors."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    return (vectors / np.maximum(lengths, 1e-150)[:, np.newaxis]).astype(np.float32)
