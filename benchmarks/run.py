@@ -26,9 +26,13 @@ SAME_ACCURACY_SHUFFLED = 0.15
 def race(work, target, ours, peer, accuracy, rounds=5, tolerance=SAME_ACCURACY):
     (our_time, peer_time), answers = in_turn(ours, peer, rounds=rounds)
     ratio, (a, b) = peer_time / our_time, map(accuracy, answers)
-    remarks = ("" if ratio >= target else " missed") + ("" if abs(a - b) <= tolerance else " DIFFER")
+    remarks = ("" if ratio >= target else " missed") + (
+        "" if abs(a - b) <= tolerance else " DIFFER"
+    )
     times = f"{our_time:.3g} s | {peer_time:.3g} s"
-    print(f"| {work} | {times} | {ratio:.1f}x{remarks} | {target}x | {a:.3f}, {b:.3f} |", flush=True)
+    print(
+        f"| {work} | {times} | {ratio:.1f}x{remarks} | {target}x | {a:.3f}, {b:.3f} |", flush=True
+    )
     return ratio
 
 
@@ -56,7 +60,9 @@ def commands():
         file = write_csv(Path(folder, "homework.csv"), X[clear], y[clear])
         options = f"{file} -l perceptron:rule=sign,eta=1 --train-only --repeats 2000"
         options += " --order shuffle-once --scale none"
-        against("2,000 repeats, 400 rows", 2, options, "textbook.py", file, "2000", learner="perceptron")
+        against(
+            "2,000 repeats, 400 rows", 2, options, "textbook.py", file, "2000", learner="perceptron"
+        )
 
 
 def fit_race(work, target, spec, peer, X, y, order="fixed", epochs=10, **more):
@@ -90,7 +96,9 @@ def fits():
 def others():
     X, y = noisy_data(60_000, 784, classes=10)
     peer = Perceptron(max_iter=10, tol=None, shuffle=False)
-    fit_race("`fit` 10 classes, 60,000 x 784", 5, "perceptron:rule=sign,eta=1", peer, X, y, rounds=3)
+    fit_race(
+        "`fit` 10 classes, 60,000 x 784", 5, "perceptron:rule=sign,eta=1", peer, X, y, rounds=3
+    )
 
     X, y = noisy_data(200_000, 20)
     spec, peer = "adaline:eta=1e-6,batch=all,gradient=sum", Adaline(1e-6, 100, minibatches=1)

@@ -35,6 +35,7 @@ SAVED = ROOT / "tests" / "saved"
         ("compare --sweep etta=1,2", "did you mean 'eta'"),
         ("compare --out missing/r.json", "folder does not exist"),
         ("compare --out r.docx", ".docx"),
+        ("compare mising.csv", "no such file: mising.csv"),
         ("train iris --trace", "two classes"),
         ("train iris --classes setosa,virginica --out t.gif", "two features"),
     ],
@@ -64,6 +65,12 @@ def test_an_output_never_replaces_an_input():
     for command in ("compare rows.csv --out link.csv", "train rows.csv --save ./rows.csv"):
         assert "is an input" in refusal(command)
     assert Path("rows.csv").read_text() == text and len(os.listdir()) == 2
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_an_output_never_replaces_a_pipe():
+    os.mkfifo("model.json")
+    assert "pipe" in refusal("train and --save model.json") and Path("model.json").is_fifo()
 
 
 def test_format_1_files_still_open():

@@ -1,17 +1,21 @@
 """Splits, preparation, divergence and the result, through the Python interface."""
 
+from collections import Counter
+
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from running import row, weights
+from scipy import stats
 from sklearn.datasets import load_iris
 from sklearn.model_selection import train_test_split
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 import bakeoff
 from bakeoff import InputError, Linear, Step, learner
+from bakeoff.core.running.orders import permutations
 from bakeoff.core.running.preparation import prepare
 
 
@@ -109,6 +113,27 @@ def test_weights_reproduce_predictions_for_many_classes():
     run = row(bakeoff.compare("iris", train_only=True), "adaline")["runs"][0]
     predicted = (X @ np.array(run["weights"]).T + run["bias"]).argmax(axis=1)
     assert np.mean(predicted != y) == run["train_error"]
+
+
+def test_no_class_vanishes_from_the_regions():
+    random, y = np.random.RandomState(0), np.arange(150) % 3
+    # Most of the variance lies in two directions that say nothing about the class.
+    noise = random.normal(size=(150, 2)).repeat(4, axis=1) + random.normal(0, 0.1, (150, 8))
+    X = np.column_stack((noise, np.eye(3)[y, :2] + random.normal(0, 0.1, (150, 2))))
+    document = bakeoff.compare(X, y, learners="adaline").document
+    plane, lines = document.datasets[0].plane, np.array(document.results[0].region.lines)
+    shown = (lines @ [np.ones(150), plane.x, plane.y]).argmax(axis=0)
+    assert np.mean(shown == plane.classes) > 0.95
+
+
+def test_row_orders_are_uniform():
+    orders = permutations(4, (0,), 0)
+    counts = Counter(tuple(next(orders)) for _ in range(4800))
+    assert len(counts) == 24 and stats.chisquare(list(counts.values())).pvalue > 0.01
+
+
+def test_row_orders_stay_the_same_in_every_release():
+    assert next(permutations(8, (0, 0), 1)).tolist() == [5, 1, 2, 3, 0, 6, 4, 7]
 
 
 def test_a_small_class_lowers_the_folds_and_is_named():

@@ -98,6 +98,12 @@ def test_the_automatic_rate_never_diverges(seed, batch, gradient):
     assert row(result, "adaline")["status"] == "ok"
 
 
+def test_the_automatic_rate_nears_least_squares_on_many_rows():
+    X, y = noisy(rows=100_000, width=20)
+    best = linear_model.RidgeClassifier().fit(X, y).score(X, y)
+    assert Classifier("adaline", epochs=3).fit(X, y).score(X, y) > best - 0.01
+
+
 @given(st.integers(0, 999))
 def test_pocket_keeps_the_first_weights_of_fewest_errors(seed):
     X, y = noisy(seed=seed)
@@ -105,6 +111,15 @@ def test_pocket_keeps_the_first_weights_of_fewest_errors(seed):
     errors = ((path[:, :-1] @ X.T + path[:, -1:] >= 0) != (y > 0)).sum(axis=1)
     ours = Classifier("pocket:eta=1", epochs=12, **RAW).fit(X, y)
     assert line(ours)[0] == pytest.approx(path[errors.argmin()])
+
+
+@pytest.mark.parametrize("whole_numbers", [False, True])
+def test_the_sieve_never_rules_out_a_winner(whole_numbers):
+    X, y = noisy(rows=1500, width=9)
+    X = X.round() if whole_numbers else X
+    path = np.unique(np.vstack((np.zeros(10), textbook_path(X, y, 3, 1.0))), axis=0)
+    fewest = ((path[:, :-1] @ X.T + path[:, -1:] >= 0) != (y > 0)).sum(axis=1).min()
+    assert np.sum(Classifier("pocket:eta=1", epochs=3, **RAW).fit(X, y).predict(X) != y) == fewest
 
 
 def test_pocket_checks_once_an_epoch_on_large_data():

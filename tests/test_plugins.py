@@ -176,6 +176,13 @@ def test_ctrl_c_reports_what_finished_and_leaves_nothing():
         assert not stat.exists() or stat.read_text().split()[2] == "Z"
 
 
+def test_a_file_beside_the_plugin_does_not_replace_pythons_own():
+    Path("mine.py").write_text(TEXTBOOK)
+    Path("random.py").write_text("raise SystemExit")
+    command = [Path(sys.executable).with_name("bakeoff"), "compare", "--plugin", "mine.py"]
+    assert subprocess.run(command, capture_output=True).returncode == 0
+
+
 def test_debug_shows_the_traceback():
     Path("faulty.py").write_text(FAULTY.format("1 / 0"))
     done = subprocess.run(

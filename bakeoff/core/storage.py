@@ -66,8 +66,9 @@ def check_outputs(outputs: Iterable[str | Path], inputs: Iterable[str | Path]) -
     for path in map(Path, outputs):
         if path.exists() and any(path.samefile(source) for source in sources):
             raise InputError(f"{path} is an input; choose another name for the output")
-        if path.is_dir():
-            raise InputError(f"cannot write {path}: it is a folder")
+        if path.exists() and not path.is_file():
+            kind = "a folder" if path.is_dir() else "a device or a pipe"
+            raise InputError(f"cannot write {path}: it is {kind}")
         if path.exists() and not os.access(path, os.W_OK):
             raise InputError(f"cannot write {path}: it is read-only")
         if path.resolve() in seen:

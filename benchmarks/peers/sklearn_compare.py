@@ -1,4 +1,4 @@
-"""What `bakeoff compare` does, as a scikit-learn script. Arguments: none, or FILE REPEATS EPOCHS."""
+"""What `bakeoff compare` does, in scikit-learn. Arguments: none, or FILE REPEATS EPOCHS."""
 
 import sys
 
@@ -16,7 +16,7 @@ def run_split(X, y, train, test, epochs, tutorial):
         scaler = StandardScaler().fit(X_train)
         X_train, X_test = scaler.transform(X_train), scaler.transform(X_test)
     lengths = (X_train**2).sum(axis=1) + 1
-    rate = min(0.1 / lengths.mean(), 1 / lengths.max())
+    rate = min(min(0.1, 500 / len(train)) / lengths.mean(), 1 / lengths.max())
     shared = {"shuffle": not tutorial, "random_state": np.random.RandomState(0)}
     models = {
         "perceptron": Perceptron(eta0=0.01, **shared),

@@ -61,7 +61,7 @@ class Marker:
             return Mark(None)
         last = max(seen)
         exposed = "weights" if seen[last].weights is not None else "predictions"
-        when = "at the end" if student.runs_own_epochs else "after each epoch"
+        when = "after fit" if student.runs_own_epochs else "after each epoch"
         found = Mark(f"{exposed} {when}")
         if exposed == "predictions" and counts is not None:
             found.compared = f"updates in each epoch, and predictions {when}"

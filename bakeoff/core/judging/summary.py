@@ -9,7 +9,7 @@ from bakeoff.core.dataset import Dataset
 from bakeoff.core.results import ColumnSummary, DataSummary
 from bakeoff.core.running.preparation import column_means, column_range, input_names
 
-IMBALANCED = 2.0  # the largest class over the smallest
+IMBALANCED = 2.25  # the largest class over the smallest
 
 
 def summarise(data: Dataset) -> DataSummary:

@@ -111,11 +111,11 @@ def sentences(
             if weak
             else f"{everyone} the baseline."
         )
+    if plan.has_one_test_set and plan.repeats > 1:
+        said.append("The repeats share one test set, so one run, of median gap, stands for all.")
     runner_up = next((name for name in others if scores[name] != scores[best]), BASELINE)
     if found := pairs.get(frozenset((best, runner_up))):
         said.append(_gap(found, best, metric))
-    if plan.has_one_test_set and plan.repeats > 1:
-        said.append("The repeats share one test set, so only the run of median gap is tested.")
     if any(result.swept for result in results):
         said.append(
             "The best of a sweep is an optimistic estimate: the same rows chose and scored it."

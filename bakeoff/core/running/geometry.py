@@ -58,6 +58,9 @@ class Sample:
         self.names = input_names(data.schema.features)
         self.mean, self.factor = scaling(self.inputs, "standard")
         self.standard = (self.inputs - self.mean) * self.factor
+        self.class_means = np.array(
+            [self.standard[self.y == c].mean(axis=0) for c in np.unique(self.y)]
+        )
 
     def scatter(self) -> Points:
         """The two inputs along which the classes' means lie furthest apart."""
@@ -65,11 +68,12 @@ class Sample:
             spread = np.arange(len(self.y), dtype=np.float64)
             note = "one feature; the rows are spread out upwards"
             return self._points(self.inputs[:, 0], spread, self.names[0], "rows", note)
-        apart = sum(
-            self.standard[self.y == c].sum(axis=0) ** 2 / (self.y == c).sum() for c in set(self.y)
-        )
+        apart = (self.class_means**2).sum(axis=0)
+        # On an input of two values all points would lie on two lines.
+        ends = (self.inputs == self.inputs.min(axis=0)) | (self.inputs == self.inputs.max(axis=0))
+        apart[ends.all(axis=0)] *= 1e-3
         a, b = sorted(np.argsort(-apart, kind="stable")[:2])
-        note = f"the 2 of {len(self.names)} inputs that separate the classes best"
+        note = f"2 of the {len(self.names)} inputs, chosen to show the classes apart"
         shown = note if len(self.names) > 2 else None
         return self._points(
             self.inputs[:, a], self.inputs[:, b], self.names[a], self.names[b], shown
@@ -79,16 +83,19 @@ class Sample:
         width = len(self.names)
         if width <= 2:
             return Plane(np.zeros(width), np.eye(2, width), self.scatter())
-        _, sizes, directions = np.linalg.svd(self.standard, full_matrices=False)
-        top = directions[:2] * np.sign(directions[:2].sum(axis=1, keepdims=True) + 1e-9)
-        share = (sizes[:2] ** 2).sum() / max((sizes**2).sum(), 1e-300)
+        # The principal components of the rows could miss a class altogether; these cannot.
+        top = _main_directions(self.class_means)[: min(2, len(self.class_means) - 1)]
+        if len(top) < 2:
+            rest = _main_directions(self.standard - self.standard @ top.T @ top)
+            top = np.vstack((top, rest[: 2 - len(top)]))
+        through = "through" if len(self.class_means) <= 3 else "nearest to"
         note = (
-            f"{width} inputs projected on their first two principal components ({share:.0%} of the "
-            "variance); regions are the full model's answers on that plane"
+            f"{width} inputs projected on the plane {through} the class means; regions are the "
+            "model's answers there"
         )
         u, v = top @ self.standard.T
         axes = np.divide(top, self.factor, out=np.zeros_like(top), where=self.factor != 0)
-        return Plane(self.mean, axes, self._points(u, v, "component 1", "component 2", note))
+        return Plane(self.mean, axes, self._points(u, v, "direction 1", "direction 2", note))
 
     def _points(self, x: Floats, y: Floats, x_label: str, y_label: str, note: str | None) -> Points:
         return Points(
@@ -102,6 +109,13 @@ class Sample:
             y_range=_with_border(y),
             projection=note,
         )
+
+
+def _main_directions(points: Floats) -> Floats:
+    """Unit vectors, from the one along which the points spread most."""
+    directions = np.linalg.svd(points, full_matrices=False)[2]
+    upright: Floats = directions * np.sign(directions.sum(axis=1, keepdims=True) + 1e-9)
+    return upright
 
 
 def _some_rows(y: Ints, most: int) -> Ints:

@@ -3,6 +3,7 @@
 import difflib
 import inspect
 import os
+import re
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -80,7 +81,9 @@ def _find(
     if isinstance(data, Table):
         return lambda _: (data, None), False
     is_file = data == "-" or (os.path.exists(data) and not os.path.isdir(data))
-    found = None if is_file else registry.find_dataset(data.partition(":")[0])
+    found = (
+        None if is_file or _looks_like_path(data) else registry.find_dataset(data.partition(":")[0])
+    )
     if found is None:
         if not (is_file or os.path.isdir(data)):
             raise _not_found(data, registry)
@@ -108,9 +111,13 @@ def _as_tables(name: str, made: Any) -> tuple[Table, Table | None]:
     return table_from(name, *made[:2]), table_from(name, *made[2:]) if made[2:] else None
 
 
+def _looks_like_path(data: str) -> bool:
+    return re.fullmatch(r"[\w-]+(:.*=.*|:\w*)?", data) is None
+
+
 def _not_found(data: str, registry: Registry) -> InputError:
     folder, name = os.path.split(data)
-    if not folder and "." not in data.partition(":")[0]:
+    if not _looks_like_path(data):
         known = [name for contents in registry.contents.values() for name in contents.datasets]
         return unknown("file or dataset", data.partition(":")[0], known)
     neighbours = os.listdir(folder or ".") if os.path.isdir(folder or ".") else []

@@ -55,6 +55,11 @@ class Unit:
         self.fresh = False  # the step is from the latest epoch
         self.yields = 0
         learner, arguments = training.learner, dict(training.arguments)
+        for name, parameter in learner.profile.parameters.items():
+            if parameter.required and name not in arguments:
+                raise ContractError(
+                    f"{name} has no default; give it one, or set it as NAME:{name}=..."
+                )
         if learner.takes_rng:
             arguments["rng"] = np.random.default_rng((LEARNER, *training.seed))
         self.source = learner.source

@@ -30,7 +30,7 @@ def reason_to_drop(table: Table, column: Values) -> str | None:
     if not column.is_whole or not _is_nearly_unique(column):
         return None
     values = column.distinct
-    if len(values) >= DISTINCT_SHARE * (values[-1] - values[0] + 1):
+    if len(values) >= DISTINCT_SHARE * (float(values[-1]) - float(values[0]) + 1):
         return "row number"
     opens_with_codes = column.feature.position == 0 and np.median(values) >= LONG_CODE
     is_identifier = _is_named_like_id(column) if table.named else opens_with_codes

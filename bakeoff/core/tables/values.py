@@ -1,5 +1,6 @@
 """A column once its cells are understood: numbers, or categories."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -89,6 +90,10 @@ def side_by_side(columns: list[Floats]) -> Floats:
     """Stack columns into a C-ordered matrix, in blocks that stay in the processor's cache."""
     matrix = np.empty((len(columns[0]), len(columns)))
     step = max(GLANCE, BLOCK_CELLS // len(columns))
-    for start in range(0, len(matrix), step):
+
+    def fill(start: int) -> None:
         matrix[start : start + step] = np.array([c[start : start + step] for c in columns]).T
+
+    with ThreadPoolExecutor(4) as threads:
+        list((threads.map if len(matrix) > step else map)(fill, range(0, len(matrix), step)))
     return matrix

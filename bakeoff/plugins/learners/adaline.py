@@ -1,5 +1,6 @@
 """Widrow and Hoff's Adaline."""
 
+import math
 from collections.abc import Iterator
 from typing import Annotated, Literal, TypeAlias
 
@@ -108,6 +109,10 @@ def mean_squared_error(y: Floats, scores: Floats) -> float:
 def safe_rate(X: Floats, batch: int) -> float:
     """A rate at which no update, as a mean over `batch` rows, can overshoot."""
     lengths = squared_lengths(X)
+    if math.isinf(lengths.mean()):
+        return math.nan  # reported as an overflow; a rate of 0 would learn nothing in silence
     if batch == len(X) > 1:
         return float(1 / lengths.mean())
-    return float(min(0.1 * batch / lengths.mean(), 1 / lengths.max()))
+    # Each update shakes the weights. With many rows, smaller steps get as far and shake less.
+    share = min(0.1, max(500, 10 * X.shape[1]) / len(X))
+    return float(min(share * batch / lengths.mean(), 1 / lengths.max()))

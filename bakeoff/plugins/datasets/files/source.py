@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import os
 import re
 import sys
 import zlib
@@ -63,7 +64,9 @@ class Source:
 def load_bytes(path: str, name: str) -> bytes:
     try:
         with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
-            data = _read_within_limits(file.read, name, MAX_BYTES)
+            data = _read_within_limits(
+                file.read, name, MAX_BYTES, 0 if path == "-" else os.path.getsize(path)
+            )
     except IsADirectoryError:
         raise InputError(f"{path} is a folder; name a file in it") from None
     except OSError as error:
@@ -105,8 +108,12 @@ def to_utf8(source: Source) -> Source:
     return replace(source, data=data, encoding=encoding)
 
 
-def _read_within_limits(read: Callable[[int], bytes], name: str, packed: int) -> bytes:
-    data = io.BytesIO()
+def _read_within_limits(
+    read: Callable[[int], bytes], name: str, packed: int, expected: int = 0
+) -> bytes:
+    check_unpacked(name, packed, expected)
+    data = io.BytesIO(read(expected))  # shares the bytes unless more follow
+    data.seek(0, io.SEEK_END)
     while chunk := read(CHUNK_BYTES):
         data.write(chunk)
         check_unpacked(name, packed, data.tell())
