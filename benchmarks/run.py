@@ -1,4 +1,4 @@
-"""bakeoff beside its peers. Arguments, if any, choose groups: commands, fits, others."""
+"""bakeoff beside its peers. Arguments, if any, choose groups: commands, fits, floors, others."""
 
 import re
 import sys
@@ -93,12 +93,20 @@ def fits():
     print(f"| geometric mean of those | | | {np.exp(np.mean(np.log(ratios))):.1f}x | 3x | |")
 
 
+def floors():
+    """Ten matrix-vector products: the least that ten passes over the rows could take."""
+    for rows, width in SHAPES[2:]:
+        X, w = noisy_data(rows, width)[0], np.ones(width)
+        (seconds,), _ = in_turn(partial(np.matmul, X, w), rounds=21)
+        print(f"| floor, {rows:,} x {width} | {10 * seconds:.3g} s | | | | |")
+
+
 def others():
     X, y = noisy_data(60_000, 784, classes=10)
-    peer = Perceptron(max_iter=10, tol=None, shuffle=False)
-    fit_race(
-        "`fit` 10 classes, 60,000 x 784", 5, "perceptron:rule=sign,eta=1", peer, X, y, rounds=3
-    )
+    for order in ("fixed", "shuffle"):
+        peer = Perceptron(max_iter=10, tol=None, shuffle=order == "shuffle")
+        work = f"`fit` 10 classes, 60,000 x 784, {order}"
+        fit_race(work, 5, "perceptron:rule=sign,eta=1", peer, X, y, order, rounds=3)
 
     X, y = noisy_data(200_000, 20)
     spec, peer = "adaline:eta=1e-6,batch=all,gradient=sum", Adaline(1e-6, 100, minibatches=1)
@@ -126,7 +134,7 @@ def others():
 
 if __name__ == "__main__":
     print("| work | bakeoff | peer | ratio | target | accuracies |\n" + "| --- " * 6 + "|")
-    for group in (commands, fits, others):
+    for group in (commands, fits, floors, others):
         if group.__name__ in sys.argv[1:] or not sys.argv[1:]:
             with threadpool_limits(1):
                 group()

@@ -155,7 +155,7 @@ def test_classes_and_the_positive_class():
     assert two.schema.classes == ("red", "blue") and two.dropped == {"tall": "constant"}
     np.testing.assert_array_equal(two.X[:, 0], SIZE[THREE != 1])
     rest = build(columns, positive="green")
-    assert rest.schema.one_against_rest and rest.y.tolist() == (THREE == 1).tolist()
+    assert rest.schema.merged_classes and rest.y.tolist() == (THREE == 1).tolist()
     with pytest.raises(InputError, match="did you mean 'green'"):
         build(columns, positive="gren")
 

@@ -74,7 +74,7 @@ def test_predict_gives_the_trained_models_answers():
         [
             f"{random.normal(i % 3):.3f}" if i % 11 else "?",
             "rgb"[random.randint(3)],
-            ("x", "=y", "z")[i % 3],
+            ("=y", "x", "z")[i % 3],
         ]
         for i in range(90)
     ]

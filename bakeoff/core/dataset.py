@@ -24,8 +24,7 @@ class Schema(msgspec.Struct, frozen=True):
     classes: tuple[str, ...]  # of two classes, the second is +1
     width: int  # the source's columns, dropped ones and the label included
     named: bool  # whether the source had column names of its own
-    one_against_rest: bool = False  # every class but the second was merged into the first
-    merged_classes: tuple[str, ...] = ()  # the classes that make up that first one
+    merged_classes: tuple[str, ...] = ()  # merged into the first class by --positive
     omitted_classes: tuple[str, ...] = ()  # left out by --classes
     missing: tuple[str, ...] = ()  # --missing and --exact-text, as given in training
     exact_text: bool = False

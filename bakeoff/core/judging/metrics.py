@@ -1,6 +1,7 @@
 """Scores of predictions. With two classes they are the +1 class's; with more, the classes' mean."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bakeoff.core.arrays import Bools, Floats, Ints
 
@@ -54,7 +55,7 @@ def from_counts(
     }
 
 
-def _ratio(top: Floats, bottom: Floats) -> Floats:
+def _ratio(top: Floats, bottom: Floats | NDArray[np.integer]) -> Floats:
     quotient: Floats = np.divide(top, bottom, out=np.zeros(np.shape(top)), where=bottom != 0)
     return quotient
 

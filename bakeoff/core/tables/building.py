@@ -71,7 +71,6 @@ def build_dataset(table: Table, options: Options, *, need_two_classes: bool = Tr
         classes=classes.names,
         width=len(columns),
         named=table.named,
-        one_against_rest=bool(classes.merged),
         merged_classes=classes.merged,
         omitted_classes=classes.omitted,
         missing=options.missing,

@@ -48,4 +48,4 @@ class Sieve:
 def _directions(vectors: Floats) -> NDArray[np.float32]:
     """Of length 1. A vector that is zero or overflows gets no direction, and so no sure errors."""
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-    return (vectors / np.maximum(lengths, 1e-150)[:, np.newaxis]).astype(np.float32)
+    return np.asarray(vectors / np.maximum(lengths, 1e-150)[:, np.newaxis], dtype=np.float32)

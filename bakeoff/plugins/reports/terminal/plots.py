@@ -115,5 +115,5 @@ def _histogram(sample: Sample, scale: list[Sample], write: Writer) -> Panel:
     strokes[heights == 0] = np.nan
     low, high = min(every.min(), edges[0]), max(every.max(), edges[-1])
     x = Axis(low, high, write(every.min()), write(every.max()))
-    y = Axis(0, counts.max(), "0", notation.count(counts.max()))
+    y = Axis(0, int(counts.max()), "0", notation.count(int(counts.max())))
     return Panel(sample.learner, columns.repeat(3), strokes.ravel(), x, y, "", "cyan")
