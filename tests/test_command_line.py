@@ -27,6 +27,8 @@ SAVED = ROOT / "tests" / "saved"
         ("compare iris --features petal_lenght", "petal_length"),
         ("compare iris --cv 1", "--cv"),
         ("compare iris --cv 3 --train-only", "contradict"),
+        ("compare iris --features 1,2 --drop 2", "contradict"),
+        ("compare --debug --timeout 1", "contradict"),
         ("compare iris --test-size nan", "--test-size"),
         ("compare iris --redraw", "generated"),
         ("compare --order fixd", "did you mean 'fixed'"),

@@ -180,6 +180,12 @@ def test_compiled_and_plain_loops_give_the_same_bits(spec, width, monkeypatch):
     assert runs[0] == runs[1]
 
 
+def test_the_clock_stands_still_while_compiling():
+    with kernels.clock.stopped():
+        first, second = kernels.clock(), kernels.clock()
+    assert first == second <= kernels.clock()
+
+
 @given(st.integers(1, 40))
 def test_scores_agree_with_numpy(width):
     X, w = noisy(width=width)[0], np.linspace(-1, 2, width + 1)

@@ -87,6 +87,15 @@ def test_a_script_needs_no_main_guard(timeout):
     assert (done.stdout, done.stderr) == ("ok\n", "")
 
 
+def test_ctrl_c_reaches_the_caller():
+    @bakeoff.learner
+    def interrupted(X, y, epochs):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        bakeoff.compare(learners=interrupted)
+
+
 def test_a_result_shows_plots_and_saves():
     result = bakeoff.compare(load_iris(as_frame=True).frame, epochs=2, repeats=1)
     assert "<table" in result._repr_html_() and "perceptron" in repr(result)

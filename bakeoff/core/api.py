@@ -92,6 +92,8 @@ def compare(data: Any = None, y: Any = None, *, learners: Any = None, **options:
         paths = [Path(out)] if isinstance(out, str | os.PathLike) else out or []
         outputs = Outputs(session.registry, paths, plots, session.inputs)
         document = comparison.compare(session, None, tables, chosen)
+        if session.workers.cancel.is_set():
+            raise KeyboardInterrupt  # a caller's loop must not run on with a partial result
     if tables or len(specs) < len(chosen):
         document.command = None
     outputs.write(document)

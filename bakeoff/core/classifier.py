@@ -12,7 +12,7 @@ from bakeoff.core.arrays import Floats, Ints, read_only
 from bakeoff.core.commands.settings import make_options
 from bakeoff.core.contract import Learner
 from bakeoff.core.errors import InputError, counted
-from bakeoff.core.models import Model, decide, lines_of
+from bakeoff.core.models import Linear, Model, decide, lines_of
 from bakeoff.core.options import Options, Order, Scale
 from bakeoff.core.parameters import bind, parse_spec
 from bakeoff.core.plugging.faults import Failure
@@ -159,19 +159,21 @@ class Classifier(ClassifierMixin, BaseEstimator):
         )
         if not unchecked:
             X = validate_data(self, X, dtype=np.float64, order="C", reset=False)
-        offset, factor = np.array(self._preparation.offset), np.array(self._preparation.factor)
-        blocks = scaled_blocks(X, offset, factor) if self._preparation.rescales else [X]
         with kernels.compiled(), np.errstate(all="ignore"):
-            parts = [decide(self._model, block, len(self.classes_)) for block in blocks]
-        if len(parts) == 1:
-            predicted, scores = parts[0]
-        else:
-            predicted = np.concatenate([part[0] for part in parts])
-            scored = [part[1] for part in parts if part[1] is not None]
-            scores = np.concatenate(scored) if scored else None
+            if isinstance(self._model, Linear) and self._preparation.rescales:
+                predicted, scores = decide(self._scale_and_score, X, 2)
+            else:
+                predicted, scores = decide(
+                    self._model, self._preparation.scale(X), len(self.classes_)
+                )
         if unchecked and (scores is None or not np.isfinite(scores).all()):
             validate_data(self, X, reset=False)
         return predicted, scores
+
+    def _scale_and_score(self, X: Floats) -> Floats:
+        """Without a scaled copy of `X`, which would take longer than the scoring."""
+        offset, factor = np.array(self._preparation.offset), np.array(self._preparation.factor)
+        return np.concatenate([self._model(rows) for rows in scaled_blocks(X, offset, factor)])
 
     def predict(self, X: Any) -> Any:
         predicted = self._decide(X)[0]

@@ -3,7 +3,6 @@
 
 import inspect
 import operator
-import threading
 from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any
@@ -21,14 +20,11 @@ SCALARS = {int: types.int64, float: types.float64, bool: types.boolean}
 LEAN = {"_nrt": False, "error_model": "numpy"}
 INLINED = LEAN | {"forceinline": True}
 
-_one_at_a_time = threading.Lock()
-
 
 def compile_kernel(function: Callable[..., Any], helpers: Iterable[Callable[..., Any]]) -> Any:
-    with _one_at_a_time:
-        for helper in helpers:
-            _register(helper)
-        return _compile(function)
+    for helper in helpers:
+        _register(helper)
+    return _compile(function)
 
 
 @cache

@@ -4,6 +4,7 @@ Both ways give the same bits, because `dot` fixes the order in which products ar
 A weight vector `w` holds a weight a column of `X`, and then the bias.
 """
 
+import math
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -34,9 +35,30 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 class _ThreadState(threading.local):
     compiled = False
-    compiler_seconds = 0.0
 
 
+class _Clock:
+    """Seconds, on a clock that stands still while any thread compiles: that slows them all."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._reading = (0.0, math.inf)  # seconds lost so far, and when the clock was stopped
+
+    def __call__(self) -> float:
+        lost, stopped_at = self._reading
+        return min(time.perf_counter(), stopped_at) - lost
+
+    @contextmanager
+    def stopped(self) -> Iterator[None]:
+        with self._lock:
+            self._reading = lost, stopped_at = self._reading[0], time.perf_counter()
+            try:
+                yield
+            finally:
+                self._reading = (lost + time.perf_counter() - stopped_at, math.inf)
+
+
+clock = _Clock()
 _state = _ThreadState()
 _helpers: list[Callable[..., Any]] = []
 
@@ -49,11 +71,6 @@ def compiled(wanted: bool = True) -> Iterator[None]:
         yield
     finally:
         _state.compiled = before
-
-
-def clock() -> float:
-    """Seconds on a clock that stands still while this thread waits for the compiler."""
-    return time.perf_counter() - _state.compiler_seconds
 
 
 def helper(function: Function) -> Function:
@@ -72,11 +89,10 @@ def kernel(function: Callable[Arguments, Returned]) -> Callable[Arguments, Retur
         if not _state.compiled:
             return function(*args, **kwargs)
         if machine_code is None:
-            started = time.perf_counter()
-            from bakeoff.core.compiler import compile_kernel
+            with clock.stopped():  # which also lets only one thread compile at a time
+                from bakeoff.core.compiler import compile_kernel
 
-            machine_code = compile_kernel(function, _helpers)
-            _state.compiler_seconds += time.perf_counter() - started
+                machine_code = compile_kernel(function, _helpers)
         return machine_code(*args, **kwargs)
 
     return run

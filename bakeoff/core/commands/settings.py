@@ -40,6 +40,12 @@ def make_options(flags: Mapping[str, Any], recipe: Mapping[str, Any] | None = No
     options = _checked(saved | given)
     if len(chosen := [flag(name) for name in PROTOCOLS if getattr(options, name)]) > 1:
         raise InputError(f"{' and '.join(chosen)} contradict each other; choose one")
+    if both := [name for name in options.features if name in options.drop]:
+        raise InputError(f"--features and --drop contradict each other: both name {both[0]}")
+    if given.get("debug") and given.get("timeout"):
+        raise InputError(
+            "--debug and --timeout contradict each other: only a worker can be stopped"
+        )
     if [*options.data, options.test].count("-") > 1:
         raise InputError("standard input can be read only once")
     if options.test and len(options.data) > 1:
