@@ -102,7 +102,7 @@ def run_dataset(
     summary = summarise(plan.data)
     summary.notes += plan.notes
     test = plan.source.test if plan.kind == "test-set" else None
-    sample = Sample(plan.data, plan.first[1], test)
+    sample = Sample(plan.data, plan.first_tested, test)
     plane = sample.plane()
     summary.scatter, summary.plane = sample.scatter(), plane.points
     race = Race(plan, contenders, session.workers, plane, compiled, progress)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bakeoff.core.arrays import Ints
 from bakeoff.core.dataset import Dataset
@@ -13,7 +14,7 @@ from bakeoff.core.errors import InputError, counted, listed
 from bakeoff.core.options import Options
 from bakeoff.core.results import Protocol
 from bakeoff.core.running.folds import Fold, make_fold
-from bakeoff.core.running.orders import FOLDS, permutations
+from bakeoff.core.running.orders import FOLDS, Seed, permutations
 from bakeoff.core.running.preparation import category_counts
 from bakeoff.core.running.sources import Source
 
@@ -25,12 +26,13 @@ class Split:
     """Prepared by the first learner that needs it, and freed after the last."""
 
     def __init__(self, make: Callable[[], Fold]) -> None:
-        self._make, self._lock = make, threading.Lock()
-        self._fold: Fold | None = None
+        self._fold: Fold | Callable[[], Fold] = make
+        self._lock = threading.Lock()
 
     def fold(self) -> Fold:
         with self._lock:
-            self._fold = self._fold or self._make()
+            if callable(self._fold):
+                self._fold = self._fold()
             return self._fold
 
 
@@ -60,8 +62,8 @@ class Plan:
         self.repeats = repeats
         if repeats > 1:
             text += f", {repeats:,} repeats" + (" on new draws" if options.redraw else "")
-        self.first = next(self._rows(self.data, 0))
-        train, test = self.first
+        train, test = next(self._rows(self.data, 0))
+        self.first_tested = test
         self.protocol = Protocol(
             kind=self.kind,  # type: ignore[arg-type]
             description=text,
@@ -69,7 +71,7 @@ class Plan:
             train_rows=len(train),
             test_rows=len(source.test[1]) if self.kind == "test-set" and source.test else len(test),
         )
-        self._note_absent_classes()
+        self._note_absent_classes(train, test)
 
     @property
     def has_one_test_set(self) -> bool:
@@ -99,8 +101,7 @@ class Plan:
             )
         return folds
 
-    def _note_absent_classes(self) -> None:
-        train, test = self.first
+    def _note_absent_classes(self, train: Ints, test: Ints) -> None:
         if self.kind in ("holdout", "test-set"):
             tested = self.source.test[1] if self.source.test else self.data.y[test]
             for part, y in {"training": self.data.y[train], "test": tested}.items():
@@ -113,11 +114,7 @@ class Plan:
         """The training and the test rows of each of a repeat's splits."""
         rows, seed = len(data.y), self.options.seed
         if self.kind == "cv":
-            # Dealing out the rows class by class keeps every fold's balance.
-            shuffled = next(permutations(rows, (seed, repeat), FOLDS))
-            by_class = shuffled[np.argsort(data.y[shuffled].astype(np.int16), kind="stable")]
-            fold_of = np.empty(rows, dtype=np.int64)
-            fold_of[by_class] = np.arange(rows) % self.folds
+            fold_of = _deal(data.y, self.folds, (seed, repeat))
             for fold in range(self.folds):
                 yield np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold)
         elif self.kind == "holdout" and self.options.test_size:
@@ -141,3 +138,12 @@ class Plan:
                     partial(make_fold, source.data, self.options.scale, train, test, given)
                 )
                 yield split
+
+
+def _deal(y: Ints, folds: int, seed: Seed) -> NDArray[np.int32]:
+    """Each row's fold. Dealing out the rows class by class keeps every fold's balance."""
+    shuffled = next(permutations(len(y), seed, FOLDS))
+    by_class = shuffled[np.argsort(y[shuffled].astype(np.int16), kind="stable")]
+    fold_of = np.empty(len(y), dtype=np.int32)
+    fold_of[by_class] = np.arange(len(y)) % folds
+    return fold_of
