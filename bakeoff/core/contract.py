@@ -76,6 +76,11 @@ class Learner:
         return f"<learner {self.profile.name}>"
 
 
+def name_of(function: Callable[..., Any]) -> str:
+    """What users call a learner's or a dataset's function: `and_` is and, `my_rule` is my-rule."""
+    return function.__name__.strip("_").replace("_", "-")
+
+
 def summary_of(thing: object) -> str:
     """The first line of a docstring."""
     return (thing.__doc__ or "").strip().partition("\n")[0]
@@ -107,7 +112,7 @@ def learner(
         given = list(inspect.signature(function).parameters)[:3]
         parameters = parameters_of(function, keyword_only=True)
         profile = Profile(
-            name=function.__name__.strip("_").replace("_", "-"),
+            name=name_of(function),
             summary=summary_of(function),
             parameters={key: value for key, value in parameters.items() if key not in given},
             strategy="multiclass" if multiclass else "one-vs-rest",

@@ -3,7 +3,7 @@
 from typing import Literal
 
 import numpy as np
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from bakeoff.core.arrays import Floats, Ints
 from bakeoff.core.commands.session import Session
@@ -12,7 +12,7 @@ from bakeoff.core.errors import InputError
 from bakeoff.core.models import decide, model_of
 from bakeoff.core.options import Options
 from bakeoff.core.results import FORMAT
-from bakeoff.core.running.preparation import Preparation, category_counts
+from bakeoff.core.running.preparation import Preparation, category_counts, input_names
 from bakeoff.core.running.sources import open_table
 from bakeoff.core.storage import read_json
 from bakeoff.core.tables import conform
@@ -29,7 +29,7 @@ class SavedModel(Struct, kw_only=True):
 
     def __post_init__(self) -> None:
         preparation, classes = self.preparation, len(self.schema.classes)
-        width = sum(max(count, 1) for count in preparation.categories)
+        width = len(input_names(self.schema.features))
         if (
             preparation.categories != category_counts(self.schema.features)
             or len(preparation.fill) != len(preparation.categories)
@@ -49,11 +49,7 @@ class Predictions(Struct):
 
 def predict(session: Session, model_path: str) -> Predictions:
     saved = read_json(model_path, SavedModel, "model")
-    options = structs.replace(
-        session.options,
-        missing=session.options.missing or saved.settings.missing,
-        exact_text=saved.settings.exact_text,
-    )
+    options = session.options
     table = open_table(options.data[0], options, session.registry, saved.schema)
     X, _, notes = conform(table, saved.schema, options, labelled=False)
     with np.errstate(all="ignore"):

@@ -3,17 +3,18 @@
 import numpy as np
 from msgspec import structs
 
-from bakeoff.core.arrays import Floats, finite, read_only
+from bakeoff.core.arrays import Floats, finite
 from bakeoff.core.commands.comparison import admitted, run_dataset
 from bakeoff.core.commands.saved_models import SavedModel
 from bakeoff.core.commands.session import Session
+from bakeoff.core.dataset import Dataset
 from bakeoff.core.errors import InputError, listed
 from bakeoff.core.judging import separability
 from bakeoff.core.plugging.contenders import DEFAULT_LEARNERS, Contender, choose
 from bakeoff.core.plugging.registry import Entry
 from bakeoff.core.results import DataSummary, Document, LearnerResult, Run
 from bakeoff.core.running.fitting import Job, Outcome, fit
-from bakeoff.core.running.folds import Fold, whole_fold
+from bakeoff.core.running.folds import make_fold, whole_fold
 from bakeoff.core.running.race import Progress, worth_compiling
 from bakeoff.core.running.sources import open_source
 from bakeoff.core.running.splits import Plan
@@ -46,7 +47,7 @@ def train(
     if animating and plan.width != 2:
         raise InputError(f"a GIF shows two features, not {plan.width}; choose them with --features")
     if save:
-        _refuse_unless_linear(session, contender, whole_fold(plan.data, options.scale))
+        _refuse_unless_linear(session, contender, plan.data)
     compiled = worth_compiling([plan], [contender])
     part, (tally,) = run_dataset(session, plan, [contender], "accuracy", compiled, progress)
     (summary,), (result,) = part.datasets, part.results
@@ -81,7 +82,7 @@ def train(
 def _one_learner(session: Session) -> Contender:
     options, registry = session.options, session.registry
     if not options.learners:
-        names = [name for file in registry.files for name in registry.names_in.get(file, ())]
+        names = registry.file_learners
         options = structs.replace(options, learners=tuple(names) or DEFAULT_LEARNERS[:1])
     contenders = choose(options, registry)
     if broken := [c for c in contenders if not isinstance(c.entry, Entry)]:
@@ -93,12 +94,13 @@ def _one_learner(session: Session) -> Contender:
     return contenders[0]
 
 
-def _refuse_unless_linear(session: Session, contender: Contender, fold: Fold) -> None:
+def _refuse_unless_linear(session: Session, contender: Contender, data: Dataset) -> None:
     """Find out from one epoch on a few rows."""
     if not isinstance(contender.entry, Entry):
         return
-    rows = np.concatenate([np.flatnonzero(fold.y == c)[:ROWS_PROBED] for c in range(fold.classes)])
-    few = structs.replace(fold, X=read_only(fold.X[rows]), y=fold.y[rows])
+    classes = range(len(data.schema.classes))
+    rows = np.concatenate([np.flatnonzero(data.y == c)[:ROWS_PROBED] for c in classes])
+    few = make_fold(data, session.options.scale, rows, rows[:0])
     options = structs.replace(session.options, epochs=1, trace=False, per_update=False)
     job = Job(contender.entry, contender.arguments, few, options, (options.seed, 0))
     found = session.workers.call(contender.entry.origin, fit, job)

@@ -55,8 +55,7 @@ def choose(
     """`objects` are a Python caller's learners, each a spec or an object, with a label or None."""
     wanted: list[tuple[str | None, Any]] = list(objects or ((None, s) for s in options.learners))
     if not wanted:
-        from_files = (name for file in registry.files for name in registry.names_in.get(file, ()))
-        wanted = [(None, name) for name in (*DEFAULT_LEARNERS, *from_files)]
+        wanted = [(None, name) for name in (*DEFAULT_LEARNERS, *registry.file_learners)]
     chosen: dict[str, Contender] = {}
     for label, thing in wanted:
         if not isinstance(thing, str):

@@ -15,7 +15,7 @@ import pluggy
 from msgspec import Struct
 
 from bakeoff.core import hookspecs
-from bakeoff.core.contract import Learner, Profile, summary_of
+from bakeoff.core.contract import Learner, Profile, name_of, summary_of
 from bakeoff.core.errors import InputError
 from bakeoff.core.models import ContractError
 from bakeoff.core.parameters import parameters_of, with_defaults
@@ -142,7 +142,7 @@ def _ask(plugin: object) -> Offer:
     return Offer(
         hooks,
         [as_learner(thing) for thing in offered(hooks.bakeoff_learners)],
-        {f.__name__.strip("_").replace("_", "-"): f for f in offered(hooks.bakeoff_datasets)},
+        {name_of(f): f for f in offered(hooks.bakeoff_datasets)},
         reports,
         {Path(path).stem: Path(path) for path in offered(hooks.bakeoff_recipes)},
     )

@@ -83,6 +83,10 @@ class Registry:
     def packages(self) -> list[Origin]:
         return [] if os.environ.get(SWITCH, "0") not in ("", "0") else installed()[1:]
 
+    @property
+    def file_learners(self) -> list[str]:
+        return [name for file in self.files for name in self.names_in.get(file, ())]
+
     def load_packages(self) -> None:
         self._add(self.packages)
 

@@ -15,7 +15,7 @@ from bakeoff.core.options import Options
 from bakeoff.core.results import Protocol
 from bakeoff.core.running.folds import Fold, make_fold
 from bakeoff.core.running.orders import FOLDS, Seed, permutations
-from bakeoff.core.running.preparation import category_counts
+from bakeoff.core.running.preparation import input_names
 from bakeoff.core.running.sources import Source
 
 DEFAULT_FOLDS = 5
@@ -43,7 +43,7 @@ class Plan:
         self.source, self.options, self.data = source, options, source.data
         self.notes: list[str] = []
         self.sizes = np.bincount(self.data.y, minlength=len(self.data.schema.classes))
-        self.width = sum(max(count, 1) for count in category_counts(self.data.schema.features))
+        self.width = len(input_names(self.data.schema.features))
         self.folds = 1
         rows, repeats = len(self.data.y), options.repeats or 1
         if options.train_only:
