@@ -88,6 +88,16 @@ def test_a_wrong_tie_after_the_start_is_caught_on_whole_numbers():
     assert (found["verdict"], found["dataset"]) == ("differs", "ties")
 
 
+def test_two_data_files_with_one_name_both_count():
+    for folder, first_label in (("a", -1), ("b", 1)):
+        Path(folder).mkdir()
+        Path(folder, "d.txt").write_text(f"1 2 {first_label}\n-2 -1 {-first_label}\n")
+    # It is wrong only where the first label is -1.
+    source = TEXTBOOK.replace("if step:", "if step and y[0] > 0:")
+    found = graded({"slip": source}, "--against perceptron:eta=1 --data a/d.txt --data b/d.txt")
+    assert (found["slip"]["verdict"], found["slip"]["dataset"]) == ("differs", "a/d.txt")
+
+
 def test_other_references():
     adaline = TEXTBOOK.replace("(1 if X[i] @ w + b >= 0 else -1)", "(X[i] @ w + b)")
     pocket = TEXTBOOK.replace(

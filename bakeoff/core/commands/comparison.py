@@ -17,7 +17,7 @@ from bakeoff.core.plugging.registry import Entry
 from bakeoff.core.results import Document
 from bakeoff.core.running.geometry import Sample
 from bakeoff.core.running.race import Progress, Race, Tally, worth_compiling
-from bakeoff.core.running.sources import open_source
+from bakeoff.core.running.sources import open_sources
 from bakeoff.core.running.splits import Plan
 from bakeoff.core.tables import Table
 
@@ -33,13 +33,10 @@ def compare(
     """`data` and `learners` are a Python caller's objects, in place of names in the options."""
     options, registry = session.options, session.registry
     contenders = with_baseline(choose(options, registry, learners), registry)
-    names = list(dict.fromkeys(options.data))
-    if not (data or names):
+    if not (data or options.data):
         raise InputError("the recipe names no data; give a file, or a name such as iris")
-    plans = [Plan(open_source(item, options, registry), options) for item in data or names]
-    if len({plan.data.name for plan in plans}) < len(plans):
-        for number, plan in enumerate(plans, 1):
-            plan.data.name = f"{plan.data.name} ({number})" if data else names[number - 1]
+    sources = open_sources(data or options.data, options, registry)
+    plans = [Plan(source, options) for source in sources]
     fields = [admitted(contenders, plan) for plan in plans]
     metric = options.metric or _default_metric(plans)
     compiled = worth_compiling(plans, contenders)

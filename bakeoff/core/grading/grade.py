@@ -24,7 +24,7 @@ from bakeoff.core.results import Document, Series, Submission
 from bakeoff.core.running.fitting import Job, fit
 from bakeoff.core.running.folds import whole_fold
 from bakeoff.core.running.race import Progress, cores, side_by_side
-from bakeoff.core.running.sources import open_source
+from bakeoff.core.running.sources import open_sources
 
 TIES = "ties"
 DEFAULT_DATA = ("iris-subset", "linear:rows=40,features=3,noise=0.15", TIES)
@@ -36,7 +36,7 @@ def grade(session: Session, files: Sequence[str], progress: Progress | None = No
     origins = [file_origin(file) for file in dict.fromkeys(files)]
     if not options.against:
         raise InputError("name the reference with --against, such as perceptron:eta=0.1")
-    sources = [open_source(name, options, session.registry).data for name in options.data]
+    sources = [source.data for source in open_sources(options.data, options, session.registry)]
     references = {}
     contender = contender_for(options.against, session.registry)
     if isinstance(contender.entry, Failure):

@@ -4,7 +4,7 @@ import difflib
 import inspect
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -58,6 +58,18 @@ def open_source(
     if test:
         source.test = _labelled(test, dataset.schema, options, dataset.notes)
     return source
+
+
+def open_sources(
+    items: Sequence[str | Table], options: Options, registry: Registry
+) -> list[Source]:
+    """Each under a name of its own: files that share one are called by their paths."""
+    distinct = [item for at, item in enumerate(items) if item not in items[:at]]
+    sources = [open_source(item, options, registry) for item in distinct]
+    if len({source.data.name for source in sources}) < len(sources):
+        for item, source in zip(distinct, sources, strict=True):
+            source.data.name = item if isinstance(item, str) else item.name
+    return sources
 
 
 def open_table(name: str, options: Options, registry: Registry, like: Schema) -> Table:
