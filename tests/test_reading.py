@@ -5,38 +5,18 @@ import csv
 import gzip
 import io
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, assume, given, settings
+from hypothesis import assume, given
 from hypothesis import strategies as st
+from loading import HEADER, ROWS, any_fixture, load, load_in_blocks
 
 from bakeoff.core.errors import InputError
 from bakeoff.core.options import Options
-from bakeoff.core.tables import build_dataset
-from bakeoff.plugins.datasets.files import delimited, large, read_file, source
+from bakeoff.plugins.datasets.files import read_file, unpacking
 
-ROWS = "".join(f"{i * 7 % 11}.5,{i * 3 % 7}.25,{'ab'[i % 2]}\n" for i in range(12))
 X = [[i * 7 % 11 + 0.5, i * 3 % 7 + 0.25] for i in range(12)]
-HEADER = "p,q,kind\n"
-any_fixture = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
-
-
-def load(content, **settings):
-    Path("data").write_bytes(content if isinstance(content, bytes) else content.encode())
-    options = Options(**settings)
-    return build_dataset(read_file("data", options), options)
-
-
-def load_in_blocks(content, **settings):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(delimited, "LARGE_BYTES", 0)
-        patch.setattr(source, "HEAD_LINES", 10)
-        patch.setattr(source, "HEAD_BYTES", 1)
-        patch.setattr(large, "HEAD_BYTES", 100)
-        patch.setattr(large, "BLOCK_BYTES", 150)
-        return load(content, **settings)
 
 
 def names(dataset):
@@ -86,31 +66,6 @@ def test_any_dialect_reads_back(reader, written):
     found = [dataset.schema.classes[number] for number in dataset.y]
     assert [label.split() for label in found] == [label.split() for label in labels]
     assert dataset.schema.named == header
-
-
-@any_fixture
-@given(
-    st.integers(15, 55),
-    st.sampled_from(
-        [
-            *("", ",,", "# note", "# a,b,c", "p,q,kind", "Second site", "Second site,,", "1.5,a"),
-            *("1.5,2.5", "1,2,a,b", "1.5,oops,a", "inf,1,a", "1.5,2.5,", "−1.5,N/a,A", '1,2,"a'),
-            *("1.5,2.5,a,", "True,1,a", '"1,500.5",1,a', "1.5,2.5,NA", " 1.5 , 2.5 , a "),
-        ]
-    ),
-)
-def test_large_and_small_files_agree(position, odd_line):
-    lines = (HEADER + ROWS * 5).splitlines()
-    lines.insert(position, odd_line)
-
-    def outcome(reader):
-        try:
-            dataset = reader("\n".join(lines), target="kind")
-        except InputError as error:
-            return str(error)
-        return dataset.X.tobytes(), dataset.y.tolist(), dataset.schema, dataset.notes
-
-    assert outcome(load_in_blocks) == outcome(load)
 
 
 @pytest.mark.parametrize(
@@ -172,6 +127,29 @@ def test_an_encoding_can_be_named():
         load(content, encoding="utf-8")
 
 
+@pytest.mark.parametrize("reader", [load, load_in_blocks])
+def test_a_late_byte_in_another_encoding_is_refused_by_line(reader):
+    content = (HEADER + ROWS * 9).encode() + "1,2,é\n".encode("cp1252") + ROWS.encode()
+    with pytest.raises(InputError, match="line 110: not valid utf-8"):
+        reader(content, encoding="utf-8")
+
+
+@pytest.mark.parametrize("encoding", ["klingon", "hex", "undefined"])
+def test_an_unknown_encoding_is_refused(encoding):
+    with pytest.raises(InputError, match="unknown encoding"):
+        load(HEADER + ROWS, encoding=encoding)
+
+
+@pytest.mark.parametrize(
+    ("header", "encoding"), [("Größe,Länge,Art", "cp1252"), ("花萼长度,花瓣宽度,类别", "gb18030")]
+)
+def test_a_legacy_encoding_is_guessed_and_named(header, encoding):
+    dataset = load(f"{header}\n{ROWS}".encode(encoding))
+    assert [*names(dataset), dataset.schema.target] == header.split(",")
+    assert "--encoding" in dataset.notes[0]
+    assert not load(f"{header}\n{ROWS}").notes
+
+
 def test_standard_input(monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(ROWS.encode())))
     table = read_file("-", Options())
@@ -182,6 +160,7 @@ def test_standard_input(monkeypatch):
     ("content", "cause"),
     [
         ("", "is empty"),
+        (" \r\n\n", "is empty"),
         (",,\n,,\n", "is empty"),
         (HEADER, "no rows"),
         (HEADER + "\n1.5,a\n" + ROWS, "line 3: 2 cells"),
@@ -212,7 +191,7 @@ def test_a_folder_and_a_missing_file_are_refused():
 
 
 def test_a_gzip_bomb_is_refused(monkeypatch):
-    monkeypatch.setattr(source, "HARMLESS_BYTES", 2**16)
+    monkeypatch.setattr(unpacking, "HARMLESS_BYTES", 2**16)
     with pytest.raises(InputError, match="unpacks"):
         load(gzip.compress(b"0" * 2**22))
 

@@ -12,7 +12,7 @@ from bakeoff.core.tables.dropping import FEWEST_ROWS, reason_to_drop, reason_uni
 from bakeoff.core.tables.label import guess_label, refuse_measurement
 from bakeoff.core.tables.limits import check_size
 from bakeoff.core.tables.table import Table
-from bakeoff.core.tables.values import Values, side_by_side
+from bakeoff.core.tables.values import GLANCE, Values, side_by_side
 
 
 def build_dataset(table: Table, options: Options, *, need_two_classes: bool = True) -> Dataset:
@@ -61,7 +61,7 @@ def build_dataset(table: Table, options: Options, *, need_two_classes: bool = Tr
     if not features:
         reasons = listed(f"'{name}' ({reason})" for name, reason in dropped.items())
         raise InputError(f"{table.name}: no feature is left without {reasons}; see --features")
-    y = classes.y[rows]
+    y = classes.y if rows.all() else classes.y[rows]
     _check_encoded_size(table, features, len(y))
 
     schema = Schema(
@@ -121,8 +121,11 @@ def _check_encoded_size(table: Table, features: list[Values], rows: int) -> None
 
 
 def _repeats_label(column: Values, y: Ints, classes: int) -> bool:
-    if len(y) < FEWEST_ROWS * classes or column.has_more_than(classes) or column.gaps.any():
+    if len(y) < FEWEST_ROWS * classes or column.distinct_at_a_glance > classes:
         return False
     value_of_class = np.empty(classes)
-    value_of_class[y] = column.data
-    return len(column.distinct) == classes > 1 and bool((value_of_class[y] == column.data).all())
+    for rows in (slice(GLANCE), slice(None)):
+        value_of_class[y[rows]] = column.data[rows]
+        if (value_of_class[y[rows]] != column.data[rows]).any():
+            return False
+    return len(column.distinct) == classes > 1

@@ -25,8 +25,7 @@ class Classes:
 
 
 def choose_classes(table: Table, label: Values, options: Options) -> Classes:
-    label = label.as_categories()
-    found = list(label.feature.categories or ())
+    found = list(label.category_names)
     if not found:
         raise InputError(f"{table.name}: the label column '{label.name}' is empty")
     wanted = {_find_class(name, found) for name in options.classes} or set(found)
@@ -44,7 +43,7 @@ def choose_classes(table: Table, label: Values, options: Options) -> Classes:
         )
     numbers = class_numbers(tuple(names), tuple(merged))
     lookup = np.array([*(numbers.get(name, LEFT_OUT) for name in found), LEFT_OUT])
-    y = lookup[np.where(label.gaps, -1, label.data).astype(np.int64)]
+    y = lookup[np.searchsorted(label.distinct, label.data)]  # a gap sorts last
     omitted = tuple(name for name in found if name not in wanted)
     return Classes(tuple(names), tuple(merged), omitted, y)
 

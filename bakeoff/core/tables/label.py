@@ -27,8 +27,6 @@ def guess_label(table: Table, columns: list[Values]) -> Values:
         raise InputError(f"{table.name} has no column left to be the label")
     last = columns[-1]
     has_x = any(_plain_name(column) == "x" for column in columns)
-    candidates = [column for column in columns if _looks_like_classes(column)]
-    last_fits = bool(candidates) and candidates[-1] is last
     first = next((column for column in columns if not reason_to_drop(table, column)), last)
 
     named = [column for column in columns if _is_named_like_label(column, has_x)]
@@ -38,13 +36,19 @@ def guess_label(table: Table, columns: list[Values]) -> Values:
         raise _undecided(table, "several columns are named like one", named)
     if named:
         (choice,) = named
-        rival = last_fits and last is not choice and _plain_name(choice) in DOUBTFUL_NAMES
+        doubtful = last is not choice and _plain_name(choice) in DOUBTFUL_NAMES
+        rival = doubtful and _looks_like_classes(last)
         if rival and (choice is not first or len(last.distinct) == 2):
             why = f"'{choice.name}' is named like one, but '{last.name}' comes last"
             raise _undecided(table, why, [choice, last])
         return choice
+    return _unnamed_label(table, columns, first, has_x=has_x)
 
-    if last_fits:
+
+def _unnamed_label(table: Table, columns: list[Values], first: Values, *, has_x: bool) -> Values:
+    last = columns[-1]
+    candidates = [column for column in columns if _looks_like_classes(column)]
+    if candidates and candidates[-1] is last:
         if last.gaps.any():
             gap = table.place([int(last.gaps.argmax())])
             raise _undecided(table, f"the last column has no value in {gap}", candidates)

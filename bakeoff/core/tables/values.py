@@ -40,14 +40,17 @@ class Values:
 
     @cached_property
     def distinct(self) -> Floats:
-        ordered = np.sort(self.present)
-        return np.delete(ordered, np.flatnonzero(ordered[1:] == ordered[:-1]))
+        return _distinct(self.present)
 
     @cached_property
     def glance(self) -> Floats:
         """The first values, which settle most questions about a long column."""
         first = self.data[:GLANCE]
         return first[~np.isnan(first)]
+
+    @cached_property
+    def distinct_at_a_glance(self) -> int:
+        return len(_distinct(self.glance))
 
     @cached_property
     def is_whole(self) -> bool:
@@ -60,7 +63,7 @@ class Values:
 
     def has_more_than(self, count: float) -> bool:
         """Whether there are more distinct values than `count`."""
-        return len(set(self.glance.tolist())) > count or len(self.distinct) > count
+        return self.distinct_at_a_glance > count or len(self.distinct) > count
 
     def checked(self) -> "Values":
         if self.problem:
@@ -70,16 +73,28 @@ class Values:
     def of_rows(self, rows: Bools) -> "Values":
         return self if rows.all() else replace(self, data=self.data[rows])
 
-    def as_categories(self) -> "Values":
-        """The same column as categories, with only those that occur in it."""
+    @property
+    def category_names(self) -> tuple[str, ...]:
+        """A name for each of the distinct values."""
         known = self.feature.categories
-        names = tuple(
+        return tuple(
             number_name(value) if known is None else known[int(value)]
             for value in self.distinct.tolist()
         )
+
+    def as_categories(self) -> "Values":
+        """The same column as categories, with only those that occur in it."""
         data = np.where(self.gaps, np.nan, np.searchsorted(self.distinct, self.data))
-        feature = Feature(self.name, self.feature.position, names, self.feature.decimal)
+        feature = Feature(
+            self.name, self.feature.position, self.category_names, self.feature.decimal
+        )
         return replace(self, feature=feature, data=data)
+
+
+def _distinct(numbers: Floats) -> Floats:
+    # np.unique would import numpy.ma, which takes longer than reading a small file.
+    ordered = np.sort(numbers)
+    return np.concatenate((ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]))
 
 
 def _all_whole(numbers: Floats) -> bool:
@@ -92,7 +107,8 @@ def side_by_side(columns: list[Floats]) -> Floats:
     step = max(GLANCE, BLOCK_CELLS // len(columns))
 
     def fill(start: int) -> None:
-        matrix[start : start + step] = np.array([c[start : start + step] for c in columns]).T
+        rows = slice(start, start + step)
+        np.stack([column[rows] for column in columns], axis=1, out=matrix[rows])
 
     with ThreadPoolExecutor(4) as threads:
         list((threads.map if len(matrix) > step else map)(fill, range(0, len(matrix), step)))

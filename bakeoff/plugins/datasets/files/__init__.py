@@ -1,13 +1,16 @@
 """Reads a file into a table, choosing the reader by what the file holds."""
 
+import io
 from pathlib import Path
 
 from bakeoff.core.dataset import Schema
+from bakeoff.core.errors import InputError
 from bakeoff.core.options import Options
 from bakeoff.core.tables import Table
 from bakeoff.core.tables.conforming import as_in_training
 from bakeoff.plugins.datasets.files import arff, delimited, libsvm, parquet, spreadsheet
-from bakeoff.plugins.datasets.files.source import Source, load_bytes, to_utf8
+from bakeoff.plugins.datasets.files.source import UNICODE, Source, as_text
+from bakeoff.plugins.datasets.files.unpacking import unpacked
 
 
 def read_file(path: str, options: Options, like: Schema | None = None) -> Table:
@@ -15,14 +18,23 @@ def read_file(path: str, options: Options, like: Schema | None = None) -> Table:
     name = "stdin" if path == "-" else Path(path).name or path
     if like:
         options = as_in_training(options, like)
-    source = Source(name, load_bytes(path, name), options, like)
+    with unpacked(path, name) as file:
+        return _read(Source(name, file, file.seek(0, io.SEEK_END), options, like))
+
+
+def _read(source: Source) -> Table:
     if spreadsheet.recognises(source):
         return spreadsheet.read(source)
     if parquet.recognises(source):
         return parquet.read(source)
-    source = to_utf8(source)
-    if arff.recognises(source):
-        return arff.read(source)
-    if libsvm.recognises(source):
-        return libsvm.read(source)
-    return delimited.read(source)
+    source = as_text(source)
+    if not any(passage.text.strip() for passage in source.passages(2**10)):
+        raise InputError(f"{source.name} is empty")
+    reader = next((kind for kind in (arff, libsvm) if kind.recognises(source)), delimited)
+    table: Table = reader.read(source)
+    if not source.options.encoding and source.encoding not in UNICODE:
+        table.notes.append(
+            f"Guessed that {source.name} is in {source.encoding}; if names look wrong, "
+            "give the right --encoding."
+        )
+    return table

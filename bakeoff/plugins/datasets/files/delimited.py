@@ -20,7 +20,7 @@ def read(source: Source) -> Table:
     reading = f"{dialect} text"
     if source.encoding not in ("ascii", "utf-8", "utf-8-sig"):
         reading += f" in {source.encoding}"
-    if len(source.data) < LARGE_BYTES:
+    if source.size < LARGE_BYTES:
         rows = dialect.rows(source, source.lines())
         table = Grid(source, rows).table_of(rows, reading)
     else:

@@ -37,10 +37,19 @@ class Dialect:
     def __str__(self) -> str:
         return f"{SEPARATORS.get(self.separator, repr(self.separator))}-separated"
 
+    def evened(self, text: str) -> str:
+        """Where blanks separate cells, every kind of blank as a space."""
+        return text.replace("\t", " ").replace("\xa0", " ") if self.separator == BLANKS else text
+
+    def finished(self, lines: list[str]) -> int:
+        """How many of the lines come before a record whose quote is still open."""
+        # An added empty line is a record of its own unless a quote is open.
+        return [0, *(end for end, _ in self.split([*lines, "\n"]))][-2]
+
     def split(self, lines: list[str], *, strict: bool = False) -> Iterator[tuple[int, list[str]]]:
         """Each record's cells, with the number of lines read so far."""
         if self.separator == BLANKS:
-            lines = [line.replace("\t", " ").replace("\xa0", " ").strip() + "\n" for line in lines]
+            lines = [self.evened(line).strip() + "\n" for line in lines]
         csv.field_size_limit(MAX_BYTES - 1)
         reader = csv.reader(
             lines,
@@ -62,6 +71,8 @@ class Dialect:
         return rows
 
     def _is_unclosed(self, record: list[str]) -> bool:
+        if len(record) == 1:
+            return not self.finished(record)
         padded = re.compile(f"{self.quote} +")
         try:
             list(self.split([padded.sub(self.quote, line) for line in record], strict=True))
@@ -92,7 +103,9 @@ def _given_separator(given: str) -> str:
 
 def _find_quote(text: str) -> str:
     def quoted_cells(quote: str) -> int:
-        return len(re.findall(rf"(?<![^\s,;|]){quote}[^{quote}]*{quote}(?![^\s,;|])", text))
+        # The look back follows the quote, so that the search can skip to each quote.
+        opening = rf"{quote}(?<![^\s,;|]{quote})"
+        return len(re.findall(rf"{opening}[^{quote}]*{quote}(?![^\s,;|])", text))
 
     # 'words' quoted inside a double-quoted cell do not count.
     doubles = quoted_cells('"')

@@ -24,10 +24,10 @@ class Grid:
         self.source = source
         self.line_word = line_word
         self.layout = find_layout(source, top)
-        self._skipped: defaultdict[str, list[int]] = defaultdict(list)
+        self._skipped: defaultdict[str, set[int]] = defaultdict(set)
         for row in self.layout.skipped:
             if not row.filled[0].lower().startswith("sep="):
-                self._skipped["above the data"].append(row.line)
+                self._skipped["above the data"].add(row.line)
 
     def data_rows(self, rows: list[Row], *, at_end: bool) -> list[Row]:
         """The rows that hold data, each of the table's width."""
@@ -36,7 +36,7 @@ class Grid:
         kept = []
         for row in rows:
             if reason := "a summary" if row in totals else self._reason_to_skip(row):
-                self._skipped[reason].append(row.line)
+                self._skipped[reason].add(row.line)
             elif len(row.cells) == self.layout.width:
                 kept.append(row)
             else:
@@ -69,8 +69,8 @@ class Grid:
             lines=lines,
             line_word=self.line_word,
             notes=[
-                f"Skipped {places(self.line_word, numbers)} of {self.source.name}: {reason}."
-                for reason, numbers in self._skipped.items()
+                f"Skipped {places(self.line_word, sorted(lines))} of {self.source.name}: {reason}."
+                for reason, lines in self._skipped.items()
             ],
         )
 

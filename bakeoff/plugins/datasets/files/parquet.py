@@ -8,7 +8,7 @@ from bakeoff.plugins.datasets.files.source import Source
 
 
 def recognises(source: Source) -> bool:
-    return source.data.startswith(b"PAR1") and b"\0" in source.data
+    return source.read(4) == b"PAR1" and b"\0" in source.read()
 
 
 def read(source: Source) -> Table:
@@ -18,7 +18,7 @@ def read(source: Source) -> Table:
     except ImportError:
         raise InputError(f"{source.name} is Parquet; to read it, pip install pyarrow") from None
     try:
-        file = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(source.data))
+        file = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(source.read()))
         check_size(source.name, file.metadata.num_rows, file.metadata.num_columns)
         stored = file.read()
     except (pyarrow.ArrowException, OSError) as error:

@@ -1,120 +1,119 @@
-"""The bytes of a file or of standard input, unpacked and decoded."""
+"""An open file, as bytes, or as text in lines and in passages of lines."""
 
 import codecs
-import gzip
 import io
-import os
 import re
 import sys
-import zlib
-from collections.abc import Callable
-from contextlib import nullcontext
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import BinaryIO, NamedTuple
 
 from bakeoff.core.dataset import Schema
 from bakeoff.core.errors import InputError
 from bakeoff.core.options import Options
-from bakeoff.core.tables.limits import MAX_BYTES
 
 HEAD_BYTES = 2**16
 HEAD_LINES = 100
-CHUNK_BYTES = 2**18
-GZIP = b"\x1f\x8b"
-HARMLESS_BYTES = 2**26
-# Tables shrink some tenfold, and sparse ones a few hundredfold; a bomb is near deflate's 1,032.
-MAX_EXPANSION = 700
-LINE_END = re.compile(rb"\r*\n|\r")
+HEAD_LONG_LINES = 20  # fewer will do when they are too long to be titles
+LONG_LINE = 2_000
+BLOCK_BYTES = 2**20
+UNICODE = (
+    "ascii",
+    "utf-8",
+    "utf-8-sig",
+    *(f"utf-{n}{end}" for n in (16, 32) for end in ("", "-le", "-be")),
+)
+# A table has few words to judge by, so each rarer candidate takes files from the common ones.
+LEGACY = (
+    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1256", "cp874", "cp850", "mac-roman"),
+    *("koi8-r", "gb18030", "cp932", "euc-jp", "cp949"),
+)
+LINE_END = re.compile(r"\r{0,2}\n|\r")
+
+
+class Passage(NamedTuple):
+    """A run of whole lines."""
+
+    text: str
+    reach: float  # the share of the file that has been read so far
+    is_last: bool = False
+
+    def lines(self) -> list[str]:
+        # A byte order mark opens each of several files that were joined.
+        text = self.text.replace("\ufeff", "").replace("\r\r\n", "\r\n")
+        return io.StringIO(text, newline=None).readlines()
 
 
 @dataclass(frozen=True)
 class Source:
     name: str
-    data: bytes
+    file: BinaryIO
+    size: int
     options: Options
     like: Schema | None
-    encoding: str = ""  # what the data was in, once it has been turned into UTF-8
+    encoding: str = ""  # set once the file is known to be text
 
-    @cached_property
-    def head_end(self) -> int:
-        """Where the first lines end: enough of them to tell how the file is written."""
-        end = 0
-        for _ in range(HEAD_LINES):
-            end = self.line_end(end)
-        return self.line_end(max(end - 1, HEAD_BYTES))
+    def read(self, count: int | None = None) -> bytes:
+        """The first bytes, or all of them."""
+        self.file.seek(0)
+        return self.file.read(self.size if count is None else count)
 
     @cached_property
     def head(self) -> list[str]:
-        return self.lines(0, self.head_end)
+        """The first lines: enough of them to tell how the file is written."""
+        lines: list[str] = []
+        for passage in self.passages(HEAD_BYTES):
+            lines += passage.lines()
+            long_lines = sum(len(line) > LONG_LINE for line in lines)
+            if len(lines) >= HEAD_LINES or long_lines >= HEAD_LONG_LINES:
+                break
+        return lines
 
-    def line_end(self, position: int) -> int:
-        found = LINE_END.search(self.data, position)
-        return found.end() if found else len(self.data)
+    def lines(self) -> list[str]:
+        return [line for passage in self.passages(BLOCK_BYTES) for line in passage.lines()]
 
-    def lines(self, start: int = 0, end: int | None = None) -> list[str]:
-        text = self.data[start:end].decode(errors="replace")
-        # A mark opens each of several files that were joined; Ctrl-Z closes old DOS files.
-        text = text.replace("\ufeff", "").removesuffix("\x1a")
-        return io.StringIO(text.replace("\r\r\n", "\n"), newline=None).readlines()
+    def passages(self, size: int, tail: int = 2) -> Iterator[Passage]:
+        """The text in passages of about `size` bytes, and a last of `tail` characters or more."""
+        self.file.seek(0)
+        decoder = codecs.getincrementaldecoder(self.encoding)()
+        text, more = "", True
+        while more:
+            data = self.file.read(max(size, len(text)))
+            more = bool(data)
+            try:
+                text += decoder.decode(data, final=not more)
+            except UnicodeError as error:
+                raise self._undecodable(error) from None
+            end = max(text.rfind(mark, 0, -tail) for mark in "\r\n")
+            if more and end >= 0 and (found := LINE_END.match(text, end)):
+                passage, text = text[: found.end()], text[found.end() :]
+                yield Passage(passage, min(1.0, (self.file.tell() - len(text)) / self.size))
+        yield Passage(text.removesuffix("\x1a"), 1.0, True)  # Ctrl-Z closes old DOS files
 
     def error(self, line: int, cause: str) -> InputError:
         return InputError(f"{self.name}, line {line}: {cause}")
 
-
-def load_bytes(path: str, name: str) -> bytes:
-    try:
-        with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
-            data = _read_within_limits(
-                file.read, name, MAX_BYTES, 0 if path == "-" else os.path.getsize(path)
-            )
-    except IsADirectoryError:
-        raise InputError(f"{path} is a folder; name a file in it") from None
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror or error}") from None
-    if data.startswith(GZIP):
-        try:
-            with gzip.open(io.BytesIO(data)) as packed:
-                data = _read_within_limits(packed.read, name, len(data))
-        except (OSError, EOFError, zlib.error) as error:
-            raise InputError(f"{name} is a damaged gzip file: {error}") from None
-    if not data or data.isspace():
-        raise InputError(f"{name} is empty")
-    return data
+    def _undecodable(self, error: UnicodeError) -> InputError:
+        unread = len(getattr(error, "object", b"")) - getattr(error, "start", 0)
+        line = self.read(self.file.tell() - unread).count(b"\n") + 1
+        return self.error(line, f"not valid {self.encoding}; name the right --encoding")
 
 
-def check_unpacked(name: str, packed: int, unpacked: int) -> None:
-    if unpacked > MAX_BYTES:
-        raise InputError(f"{name} holds more than the limit of {MAX_BYTES // 2**30} GiB")
-    if unpacked > max(HARMLESS_BYTES, MAX_EXPANSION * packed):
-        raise InputError(f"{name} unpacks to over {MAX_EXPANSION} times its size; unpack it first")
-
-
-def to_utf8(source: Source) -> Source:
+def as_text(source: Source) -> Source:
     import chardet
 
-    data, given = source.data, source.options.encoding
-    encoding = given or chardet.detect(data, max_bytes=len(data))["encoding"]
+    # No cap on what chardet reads. With `len(data)` for a cap, it would copy the bytes.
+    encoding = (
+        source.options.encoding
+        or chardet.detect(
+            source.read(), max_bytes=sys.maxsize, include_encodings=(*UNICODE, *LEGACY)
+        )["encoding"]
+    )
     if encoding is None:
         raise InputError(f"{source.name} is a binary file, not a table in a format bakeoff reads")
     try:
-        encoding = codecs.lookup(encoding).name
-        if given or encoding not in ("ascii", "utf-8"):
-            data = data.decode(encoding).encode()
-    except LookupError:
+        "".encode(encoding)
+    except (LookupError, ValueError):
         raise InputError(f"unknown encoding '{encoding}'") from None
-    except UnicodeError as error:
-        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise source.error(line, f"not valid {encoding}; name the right --encoding") from None
-    return replace(source, data=data, encoding=encoding)
-
-
-def _read_within_limits(
-    read: Callable[[int], bytes], name: str, packed: int, expected: int = 0
-) -> bytes:
-    check_unpacked(name, packed, expected)
-    data = io.BytesIO(read(expected))  # shares the bytes unless more follow
-    data.seek(0, io.SEEK_END)
-    while chunk := read(CHUNK_BYTES):
-        data.write(chunk)
-        check_unpacked(name, packed, data.tell())
-    return data.getvalue()
+    return replace(source, encoding=codecs.lookup(encoding).name)

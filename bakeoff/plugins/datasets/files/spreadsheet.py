@@ -10,14 +10,15 @@ from bakeoff.core.tables.limits import check_size
 from bakeoff.core.tables.spellings import Lookup
 from bakeoff.plugins.datasets.files.grid import Grid
 from bakeoff.plugins.datasets.files.rows import Row
-from bakeoff.plugins.datasets.files.source import Source, check_unpacked
+from bakeoff.plugins.datasets.files.source import Source
+from bakeoff.plugins.datasets.files.unpacking import check_unpacked
 
 ZIP = b"PK\x03\x04"
 OLE = b"\xd0\xcf\x11\xe0"
 
 
 def recognises(source: Source) -> bool:
-    return source.data.startswith((ZIP, OLE))
+    return source.read(4) in (ZIP, OLE)
 
 
 def read(source: Source) -> Table:
@@ -26,10 +27,10 @@ def read(source: Source) -> Table:
     from python_calamine import CalamineError, SheetTypeEnum, SheetVisibleEnum, load_workbook
 
     try:
-        if source.data.startswith(ZIP):
-            members = zipfile.ZipFile(io.BytesIO(source.data)).infolist()
-            check_unpacked(source.name, len(source.data), sum(m.file_size for m in members))
-        book = load_workbook(io.BytesIO(source.data))
+        if source.read(4) == ZIP:
+            members = zipfile.ZipFile(source.file).infolist()
+            check_unpacked(source.name, source.size, sum(m.file_size for m in members))
+        book = load_workbook(io.BytesIO(source.read()))
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         if source.options.sheet is None:
             names = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
