@@ -14,7 +14,7 @@ from loading import HEADER, ROWS, any_fixture, load, load_in_blocks
 
 from bakeoff.core.errors import InputError
 from bakeoff.core.options import Options
-from bakeoff.plugins.datasets.files import read_file, unpacking
+from bakeoff.plugins.datasets.files import read_file, source, unpacking
 
 X = [[i * 7 % 11 + 0.5, i * 3 % 7 + 0.25] for i in range(12)]
 
@@ -132,6 +132,22 @@ def test_a_late_byte_in_another_encoding_is_refused_by_line(reader):
     content = (HEADER + ROWS * 9).encode() + "1,2,é\n".encode("cp1252") + ROWS.encode()
     with pytest.raises(InputError, match="line 110: not valid utf-8"):
         reader(content, encoding="utf-8")
+
+
+def test_past_the_detected_bytes_utf8_is_read_and_nothing_else_is_guessed(monkeypatch):
+    monkeypatch.setattr(source, "DETECTED_BYTES", 256)
+    content = HEADER + ROWS * 9 + "1,2,é\n" * 2
+    assert load(content).schema.classes == ("a", "b", "é")
+    with pytest.raises(InputError, match=r"line 110: not valid utf-8; .* --encoding"):
+        load(content.encode("cp1252"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+@pytest.mark.parametrize("count", [256, 260, 264])
+def test_the_detected_bytes_may_end_inside_a_character(monkeypatch, encoding, count):
+    monkeypatch.setattr(source, "DETECTED_BYTES", count)
+    content = HEADER + ROWS.replace("a", "🌸山" * 40)
+    assert load(content.encode(encoding)).schema.classes == ("b", "🌸山" * 40)
 
 
 @pytest.mark.parametrize("encoding", ["klingon", "hex", "undefined"])

@@ -109,14 +109,14 @@ def test_rows_may_get_shorter_down_the_file():
     np.testing.assert_array_equal(load_in_blocks(HEADER + rows).X, numbers)
 
 
-def test_a_file_is_not_held_twice():
+def test_a_file_is_not_held_whole():
     row = ",".join(["-1.234567890123456789e-01"] * 20) + ",1\n"
     load(row.replace("1.2", "2.2").replace(",1\n", ",0\n") + row * 2_500)  # loads the libraries
-    size = Path("data").write_text(row * 80_000)
+    size = Path("data").write_text(row * 160_000)
     tracemalloc.start()
     try:
         read_file("data", Options())
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
-    assert peak < 1.5 * size
+    assert peak < 0.8 * size

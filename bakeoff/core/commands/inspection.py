@@ -21,7 +21,9 @@ def inspect_data(session: Session) -> Document:
         summary = summarise(data)
         summary.scatter = Sample(data, np.arange(0), None).scatter()
         if len(summary.classes) == 2:
-            inputs = prepare(data.X, category_counts(data.schema.features), "none")[1]
+            inputs = data.X
+            if not separability.is_too_large(inputs):
+                inputs = prepare(inputs, category_counts(data.schema.features), "none")[1]
             separability.examine(summary, inputs, inputs, data.y)
         summaries.append(summary)
     return session.document("inspect", summaries)

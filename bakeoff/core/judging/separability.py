@@ -13,11 +13,15 @@ MAX_CELLS = 200_000
 FREE_BIAS = 1e3  # with an input this much longer than the rows, the bias costs almost nothing
 
 
+def is_too_large(inputs: Floats) -> bool:
+    return len(inputs) > MAX_ROWS or inputs.size > MAX_CELLS
+
+
 def examine(summary: DataSummary, inputs: Floats, trained_on: Floats, y: Ints) -> None:
     """Fill in the summary. The margin is in the data's units; the bound is for `trained_on`."""
     if len(summary.classes) != 2:
         return
-    if len(inputs) > MAX_ROWS or inputs.size > MAX_CELLS:
+    if is_too_large(inputs):
         summary.separability = (
             f"Linear separability was not tested: the limit is {MAX_ROWS:,} rows and "
             f"{MAX_CELLS:,} cells."

@@ -7,7 +7,7 @@ import numpy as np
 from bakeoff.core.arrays import finite
 from bakeoff.core.dataset import Dataset
 from bakeoff.core.results import ColumnSummary, DataSummary
-from bakeoff.core.running.preparation import column_means, column_range, input_names
+from bakeoff.core.running.preparation import column_means, column_range, gap_counts, input_names
 
 IMBALANCED = 2.25  # the largest class over the smallest
 
@@ -36,17 +36,14 @@ def summarise(data: Dataset) -> DataSummary:
 def _columns(data: Dataset) -> list[ColumnSummary]:
     figures = np.array([*column_range(data.X), column_means(data.X)])
     columns = []
-    for feature, values, (low, high, mean) in zip(
-        data.schema.features, data.X.T, figures.T, strict=True
+    for feature, missing, (low, high, mean) in zip(
+        data.schema.features, gap_counts(data.X).tolist(), figures.T, strict=True
     ):
-        known = values[~np.isnan(values)] if np.isnan(low) else values
-        if np.isnan(low) and len(known):
-            low, high, mean = known.min(), known.max(), column_means(known[:, np.newaxis])[0]
         numeric = feature.categories is None
         columns.append(
             ColumnSummary(
                 name=feature.name,
-                missing=len(values) - len(known),
+                missing=missing,
                 categories=None if feature.categories is None else list(feature.categories),
                 minimum=finite(low) if numeric else None,
                 mean=finite(mean) if numeric else None,

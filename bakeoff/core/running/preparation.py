@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct
 
 from bakeoff.core import kernels
-from bakeoff.core.arrays import Floats
+from bakeoff.core.arrays import Floats, Ints
 from bakeoff.core.dataset import Feature
 from bakeoff.core.options import Scale
 
@@ -61,15 +61,10 @@ def input_names(features: Sequence[Feature]) -> list[str]:
 
 def prepare(X: Floats, categories: list[int], scale: Scale) -> tuple[Preparation, Floats]:
     """Fit on training rows. Also returns them encoded, not yet scaled: perhaps `X` itself."""
-    fill = column_means(X)
-    for column in np.flatnonzero(np.isnan(fill) | np.array(categories, dtype=bool)):
-        known = X[X[:, column] >= (0 if categories[column] else -np.inf), column]
-        if not len(known):
-            fill[column] = 0.0
-        elif categories[column]:
-            fill[column] = np.bincount(known.astype(np.int64)).argmax()
-        else:
-            fill[column] = column_means(known[:, np.newaxis])[0]
+    fill = np.nan_to_num(column_means(X))
+    for column in np.flatnonzero(categories):
+        known = X[X[:, column] >= 0, column]
+        fill[column] = np.bincount(known.astype(np.int64), minlength=1).argmax()
     inputs = _encode(_filled(X, fill.tolist()), categories)
     offset, factor = scaling(inputs, scale)
     if any(categories):
@@ -108,7 +103,7 @@ def scaled_blocks(inputs: Floats, offset: Floats, factor: Floats) -> Iterator[Fl
 
 
 def column_range(X: Floats) -> tuple[Floats, Floats]:
-    return _extreme(np.minimum, X), _extreme(np.maximum, X)
+    return _extreme(np.fmin, X), _extreme(np.fmax, X)
 
 
 def _extreme(pick: np.ufunc, inputs: Floats) -> Floats:
@@ -121,12 +116,26 @@ def _extreme(pick: np.ufunc, inputs: Floats) -> Floats:
 
 
 def column_means(X: Floats) -> Floats:
-    """NaN for a column with gaps."""
+    """Of the values that are there; NaN for a column that has none."""
+    counts = np.full(X.shape[1], len(X))
     with np.errstate(over="ignore", invalid="ignore"):
-        means: Floats = np.einsum("ij->j", X) / len(X)
-    for column in np.flatnonzero(np.isinf(means)):
-        means[column] = (X[:, column] / len(X)).sum()
+        sums = np.einsum("ij->j", X)
+        if np.isnan(sums).any():
+            counts -= gap_counts(X)
+            parts = (X[block] for block in kernels.blocks(*X.shape))
+            sums = sum(np.einsum("ij->j", np.where(np.isnan(part), 0, part)) for part in parts)
+        means: Floats = sums / counts
+    for column in np.flatnonzero(~np.isfinite(sums)):  # it overflowed
+        means[column] = np.nansum(X[:, column] / counts[column])
     return means
+
+
+def gap_counts(X: Floats) -> Ints:
+    width = X.shape[1]
+    counts = np.zeros(width, np.int64)
+    for block in kernels.blocks(*X.shape):
+        counts += np.bincount(np.flatnonzero(np.isnan(X[block])) % width, minlength=width)
+    return counts
 
 
 def _filled(X: Floats, fill: list[float]) -> Floats:

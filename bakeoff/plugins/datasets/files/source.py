@@ -3,7 +3,6 @@
 import codecs
 import io
 import re
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -18,6 +17,7 @@ HEAD_LINES = 100
 HEAD_LONG_LINES = 20  # fewer will do when they are too long to be titles
 LONG_LINE = 2_000
 BLOCK_BYTES = 2**20
+DETECTED_BYTES = 2**24  # a later byte that does not fit the encoding is refused, by line
 UNICODE = (
     "ascii",
     "utf-8",
@@ -103,13 +103,11 @@ class Source:
 def as_text(source: Source) -> Source:
     import chardet
 
-    # No cap on what chardet reads. With `len(data)` for a cap, it would copy the bytes.
-    encoding = (
-        source.options.encoding
-        or chardet.detect(
-            source.read(), max_bytes=sys.maxsize, include_encodings=(*UNICODE, *LEGACY)
-        )["encoding"]
-    )
+    encoding = source.options.encoding
+    if not encoding:
+        start, known = source.read(DETECTED_BYTES), (*UNICODE, *LEGACY)
+        found = chardet.detect(start, max_bytes=DETECTED_BYTES, include_encodings=known)["encoding"]
+        encoding = "utf-8" if found == "ascii" else found  # its superset, for the rest of the file
     if encoding is None:
         raise InputError(f"{source.name} is a binary file, not a table in a format bakeoff reads")
     try:

@@ -58,4 +58,4 @@ def _in_memory(read: Callable[[int], bytes], name: str, packed: int = MAX_BYTES)
     while chunk := read(CHUNK_BYTES):
         file.write(chunk)
         check_unpacked(name, packed, file.tell())
-    return io.BytesIO(file.getvalue())  # cut to size, so that reading it whole makes no copy
+    return file
