@@ -1,6 +1,8 @@
 """Large files: the compiled scan agrees with Python's float and with the csv module."""
 
 import math
+import subprocess
+import sys
 import tracemalloc
 from decimal import Decimal, localcontext
 from pathlib import Path
@@ -120,3 +122,16 @@ def test_a_file_is_not_held_whole():
     finally:
         tracemalloc.stop()
     assert peak < 0.8 * size
+
+
+def test_cached_machine_code_runs_in_a_process_that_has_compiled_nothing():
+    expected = load(HEADER + ROWS * 10_000).X.sum()  # also fills the cache
+    program = """
+import sys
+from bakeoff.core.options import Options
+from bakeoff.plugins.datasets.files import read_file
+p, q, _ = read_file("data", Options()).columns
+print(p.sum() + q.sum(), "scipy.linalg" in sys.modules, "pandas" in sys.modules)
+"""
+    output = subprocess.check_output([sys.executable, "-c", program], text=True)
+    assert output.split() == [str(expected), "False", "False"]

@@ -10,6 +10,7 @@ from typing import Any
 import numba
 from llvmlite import ir
 from numba import types
+from numba.core.caching import FunctionCache
 from numba.extending import intrinsic, models, overload, register_jitable, register_model
 
 from bakeoff.core import kernels
@@ -36,10 +37,30 @@ def _register(helper: Callable[..., Any]) -> None:
 def _compile(function: Callable[..., Any]) -> Any:
     parameters = inspect.signature(function).parameters.values()
     signature = tuple(_numba_type(parameter.annotation) for parameter in parameters)
+    dispatcher = numba.njit(nogil=True, **LEAN)(function)
+    if numba.config.DISABLE_JIT:
+        return function
     try:
-        return numba.njit(signature, nogil=True, cache=True, **LEAN)(function)
+        dispatcher._cache = _QuickCache(function)
+        dispatcher.compile(signature)
     except (RuntimeError, OSError):  # no writable folder for the cache
         return numba.njit(signature, nogil=True, **LEAN)(function)
+    dispatcher.disable_compile()
+    return dispatcher
+
+
+class _QuickCache(FunctionCache):
+    """Loads machine code without first importing all that numba needs to compile, and SciPy.
+
+    That halves the wait. It is safe because lean kernels call nothing in numba's runtime.
+    """
+
+    def load_overload(self, signature: Any, target_context: Any) -> Any:
+        target_context.refresh = lambda: None  # under numba's lock; compiling refreshes anew
+        try:
+            return super().load_overload(signature, target_context)
+        finally:
+            del target_context.refresh
 
 
 def _numba_type(annotation: Any) -> Any:

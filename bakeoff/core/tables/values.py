@@ -40,7 +40,12 @@ class Values:
 
     @cached_property
     def distinct(self) -> Floats:
-        return _distinct(self.present)
+        numbers = self.present
+        if len(numbers) > BLOCK_CELLS and self.distinct_at_a_glance < GLANCE / 2:
+            # Repeats are shed a block at a time, in the processor's cache.
+            parts = np.array_split(numbers, len(numbers) // BLOCK_CELLS)
+            numbers = np.concatenate([_distinct(part) for part in parts])
+        return _distinct(numbers)
 
     @cached_property
     def glance(self) -> Floats:

@@ -32,9 +32,9 @@ SPLIT_POWERS = np.array([_split_power(exponent) for exponent in range(-REACH, RE
 
 
 @helper
-def byte_at(text: Any, at: int) -> Any:
+def byte_at(text: Any, at: int) -> int:
     """`text[at]`, without the test for a negative index."""
-    return text[np.uint64(at)]
+    return int(np.int64(text[np.uint64(at)]))
 
 
 @helper
