@@ -231,3 +231,12 @@ def test_the_callers_arrays_stay_as_they_were():
     bakeoff.compare(X, y, train_only=True, scale="none")
     bakeoff.Classifier(scale="none").fit(X, y).predict(X)
     assert X.flags.writeable and y.flags.writeable and (before == X).all()
+
+
+def test_gaps_are_filled_with_the_mean_of_the_rest_at_any_size():
+    rng = np.random.default_rng(0)
+    X = rng.uniform(-1, 1.5, size=(100_000, 4))
+    X[rng.random(X.shape) < 0.1] = np.nan
+    means = np.nanmean(X[:, :3], axis=0) * [1, 1e308, 1e-200]
+    X *= [1, 1e308, 1e-200, np.nan]
+    assert prepare(X, [0] * 4, "none")[0].fill == pytest.approx([*means, 0], rel=1e-9, abs=0)

@@ -87,6 +87,7 @@ def test_any_dialect_reads_back(reader, written):
         (HEADER + ROWS).replace("\n", "\r\r\n"),
         (HEADER + ROWS).replace(",", " ,  "),
         (HEADER + ROWS).replace(",", " \t "),
+        (HEADER + ROWS).replace(",", ",\t"),
         HEADER + "".join(f"{i},{row}\n" for i, row in enumerate(ROWS.split(), 1)),
         "".join(
             f"| {r.replace(',', ' | ')} |\n" for r in [HEADER[:-1], "---,---,---", *ROWS.split()]
@@ -186,9 +187,10 @@ def test_standard_input(monkeypatch):
         ("O.5,1.25,a\n" + ROWS, "line 1: .*'O.5'"),
         (HEADER + ROWS + "1e999,1,a\n", "line 14: 'p' has an infinite"),
         (HEADER + '1,2,"a\n' + ROWS, "line 2: a quote"),
+        ("1," * 300_000, "columns exceed the limit"),
         ('[{"p": 1, "q": 2}]', "JSON"),
         (np.random.default_rng(0).bytes(4000), "binary"),
-        (gzip.compress(ROWS.encode())[:-9], "damaged gzip"),
+        (gzip.compress(ROWS.encode(), mtime=0)[:-9], "damaged gzip"),
         (b"PK\x03\x04" + bytes(50), "not a readable workbook"),
     ],
     ids=lambda value: repr(value)[:24],

@@ -60,6 +60,13 @@ def test_they_agree_on_any_line(line, separator):
     assert in_blocks == outcome(load, content, separator=separator)
 
 
+@pytest.mark.parametrize("words", [("True", "False"), ("inf", "nan"), ("0x1", "1e")])
+def test_words_that_other_parsers_convert_stay_as_in_a_small_file(words):
+    rows = "".join(f"{words[i % 3 % 2]},{row}\n" for i, row in enumerate(ROWS.split() * 5))
+    content = f"flag,{HEADER}{rows}"
+    assert outcome(load_in_blocks, content) == outcome(load, content)
+
+
 def test_a_total_in_a_column_of_words_is_skipped():
     dataset = load_in_blocks(HEADER + ROWS * 5 + "300.5,200.5,Total\n")
     assert (dataset.schema.classes, len(dataset.y)) == (("a", "b"), 60)

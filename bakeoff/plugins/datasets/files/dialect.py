@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from bakeoff.core.errors import InputError
-from bakeoff.core.tables.limits import MAX_BYTES
+from bakeoff.core.tables.limits import MAX_BYTES, check_size
 from bakeoff.core.tables.numerals import DATE, MARKS, parse_number
 from bakeoff.plugins.datasets.files.rows import COMMENT, Row
 from bakeoff.plugins.datasets.files.source import Source
@@ -26,7 +26,7 @@ SAMPLE_LINES = 100
 SAMPLE_CELLS = 400
 TITLE_LINES = 10
 SEP_LINE = re.compile(r'"?sep=(.)"?\W*', re.IGNORECASE)
-RUN_TOGETHER = re.compile(r"\d[\s,;|]+[-+]?\.?\d|\d[;|\t]|[;|\t][-+]?\d")
+RUN_TOGETHER = re.compile(r"\d[\s,;|]+[-+]?\.?\d|\d[;|\t]|[;|\t][-+]?\d|\d[,;]$")
 
 
 @dataclass(frozen=True)
@@ -86,6 +86,9 @@ def find_dialect(source: Source) -> Dialect:
     lines = [line for line in lines if not COMMENT.match(line)] or lines
     sample = lines[:SAMPLE_LINES]
     quote = _find_quote("".join(sample))
+    for line in sample:
+        if quote not in line:  # a row of millions of cells is refused before it is split
+            check_size(source.name, 1, 1 + max(map(line.count, "\t;|,")))
     if source.options.separator is not None:
         return Dialect(_given_separator(source.options.separator), quote)
     if lines and (declared := SEP_LINE.fullmatch(lines[0].rstrip("\n"))):
