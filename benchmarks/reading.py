@@ -20,6 +20,7 @@ FILES = {
     "20 columns, 17 digits": (20, "%.17g", 0.0, ["0", "1"]),
     "20 columns, numpy.savetxt": (20, "%.18e", 0.0, ["0", "1"]),
     "1% missing, text label": (20, "%.6f", 0.01, ["cat", "dog"]),
+    "1 column": (1, "%.6f", 0.0, ["0", "1"]),
     "2 columns": (2, "%.3f", 0.0, ["0", "1"]),
     "784 columns of integers": (784, "%d", 0.0, list("0123456789")),
     "10,000 columns": (10_000, "%.4f", 0.0, ["0", "1"]),

@@ -6,6 +6,7 @@ import numpy as np
 
 from bakeoff.core.arrays import Bools, Ints
 from bakeoff.core.errors import InputError, counted, listed, unknown
+from bakeoff.core.kernels import blocks
 from bakeoff.core.options import Options
 from bakeoff.core.tables.limits import MAX_CLASSES
 from bakeoff.core.tables.numerals import number_name, parse_number
@@ -43,7 +44,9 @@ def choose_classes(table: Table, label: Values, options: Options) -> Classes:
         )
     numbers = class_numbers(tuple(names), tuple(merged))
     lookup = np.array([*(numbers.get(name, LEFT_OUT) for name in found), LEFT_OUT])
-    y = lookup[np.searchsorted(label.distinct, label.data)]  # a gap sorts last
+    y = np.empty(len(label.data), np.int64)
+    for block in blocks(len(y), 8):
+        y[block] = lookup[np.searchsorted(label.distinct, label.data[block])]  # a gap sorts last
     omitted = tuple(name for name in found if name not in wanted)
     return Classes(tuple(names), tuple(merged), omitted, y)
 

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from bakeoff.core.arrays import Floats, Ints
+from bakeoff.core.arrays import Floats, Ints, Lines
 from bakeoff.core.errors import InputError, listed, unknown
 from bakeoff.core.tables.numerals import spell_number
 from bakeoff.core.tables.spellings import folded
@@ -56,7 +56,7 @@ class Table:
     reading: str  # how the source was read, in a phrase
     named: bool = True
     label: int | None = None  # the column that the source declares to be the label
-    lines: Ints | None = None  # each row's place in the source, from 1
+    lines: Lines | None = None  # each row's place in the source, from 1
     line_word: str = "row"
     decimal: str | None = None  # the mark seen in columns that are already numbers
     points_may_group: bool = False  # the source is of a kind that writes 1234 as 1.234

@@ -9,6 +9,7 @@ import numpy as np
 from bakeoff.core.arrays import Bools, Floats
 from bakeoff.core.dataset import Feature
 from bakeoff.core.errors import InputError
+from bakeoff.core.kernels import blocks
 from bakeoff.core.tables.numerals import number_name
 
 GLANCE = 1_000
@@ -43,8 +44,9 @@ class Values:
         numbers = self.present
         if len(numbers) > BLOCK_CELLS and self.distinct_at_a_glance < GLANCE / 2:
             # Repeats are shed a block at a time, in the processor's cache.
-            parts = np.array_split(numbers, len(numbers) // BLOCK_CELLS)
-            numbers = np.concatenate([_distinct(part) for part in parts])
+            numbers = np.concatenate(
+                [_distinct(numbers[block]) for block in blocks(len(numbers), 8)]
+            )
         return _distinct(numbers)
 
     @cached_property
@@ -103,7 +105,8 @@ def _distinct(numbers: Floats) -> Floats:
 
 
 def _all_whole(numbers: Floats) -> bool:
-    return bool((numbers == np.rint(numbers)).all())
+    parts = (numbers[block] for block in blocks(len(numbers), 8))
+    return all((part == np.rint(part)).all() for part in parts)
 
 
 def side_by_side(columns: list[Floats]) -> Floats:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bakeoff.core.arrays import Array, Floats, Ints
+from bakeoff.core.arrays import Array, Floats, Ints, Lines
 from bakeoff.core.errors import InputError
 from bakeoff.core.tables.limits import MAX_CELLS, check_size
 from bakeoff.core.tables.numerals import PLAIN, evident_mark, is_ambiguous
@@ -79,7 +79,7 @@ class Gathering:
         self._count = 0
         self._numbers = np.empty((len(plan.numeric), 0))
         self._codes = np.empty((len(plan.text), 0), np.int64)
-        self._lines = np.empty(0, np.int64)
+        self._lines = np.empty(0, np.int32)  # enough for a file within the limit
         self._spellings: list[dict[str, int]] = [{} for _ in plan.text]
         # Cells of numeric columns that turn out not to be plain numbers, by row.
         self._strays: list[dict[int, str]] = [{} for _ in plan.numeric]
@@ -99,7 +99,7 @@ class Gathering:
         texts = [Texts.of(columns[at]) for at in self.plan.text]
         self._add(numbers, texts, np.array([row.line for row in rows]), share)
 
-    def finish(self) -> tuple[list[Column], Ints]:
+    def finish(self) -> tuple[list[Column], Lines]:
         """The columns, and each row's line."""
         if not self._count:
             raise InputError(f"{self.source.name} has a header but no rows of data")

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from bakeoff.core.arrays import Ints
+from bakeoff.core.arrays import Lines
 from bakeoff.core.errors import InputError, counted
 from bakeoff.core.tables.limits import check_size
 from bakeoff.core.tables.table import Column, Table, Texts, is_empty, places
@@ -51,7 +51,7 @@ class Grid:
         columns = [Texts.of(cells) for cells in zip(*(row.cells for row in rows), strict=True)]
         return self.table(list(columns), np.array([row.line for row in rows]), reading)
 
-    def table(self, columns: list[Column], lines: Ints, reading: str) -> Table:
+    def table(self, columns: list[Column], lines: Lines, reading: str) -> Table:
         layout, like = self.layout, self.source.like
         # Trailing separators leave empty columns, but in a second file they may be missing values.
         needed = like.width if like and layout.header is None else 1

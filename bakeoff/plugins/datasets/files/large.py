@@ -24,9 +24,8 @@ def read_large(source: Source, dialect: Dialect, reading: str) -> Table:
     gathering = Gathering(source, plan)
     next_line = grid.layout.first_line
     unfinished: list[str] = []  # the start of a record that goes on in the next passage
-    for passage, block in _scanned(
-        _from_line(source, next_line), Scanner(dialect, plan, grid.layout)
-    ):
+    scanner = Scanner(dialect, plan, grid.layout)
+    for passage, block in _scanned(_from_line(source, next_line), scanner):
         if block and not unfinished:
             gathering.add_block(block, next_line, passage.reach)
             next_line += block.line_count

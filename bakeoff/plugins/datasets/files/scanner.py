@@ -10,7 +10,7 @@ from bakeoff.plugins.datasets.files.gathering import Block, Plan
 from bakeoff.plugins.datasets.files.grid import TOTAL
 from bakeoff.plugins.datasets.files.layout import Layout
 from bakeoff.plugins.datasets.files.rows import COMMENT, Row, is_word
-from bakeoff.plugins.datasets.files.scanning import IRREGULAR, scan
+from bakeoff.plugins.datasets.files.scan_kernel import IRREGULAR, scan
 from bakeoff.plugins.datasets.files.source import Passage
 
 SPARE_SPELLINGS = 4_000  # for missing words, and numbers that `float` has to round
