@@ -188,6 +188,7 @@ def test_standard_input(monkeypatch):
         (HEADER + ROWS + "1e999,1,a\n", "line 14: 'p' has an infinite"),
         (HEADER + '1,2,"a\n' + ROWS, "line 2: a quote"),
         ("1," * 300_000, "columns exceed the limit"),
+        ((HEADER + ROWS * 2 + '5",1,"a\n' + ROWS).replace(",", " "), "line 26: a quote"),
         ('[{"p": 1, "q": 2}]', "JSON"),
         (np.random.default_rng(0).bytes(4000), "binary"),
         (gzip.compress(ROWS.encode(), mtime=0)[:-9], "damaged gzip"),

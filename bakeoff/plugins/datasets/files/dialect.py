@@ -71,8 +71,10 @@ class Dialect:
         return rows
 
     def _is_unclosed(self, record: list[str]) -> bool:
+        if not self.finished(record):
+            return True
         if len(record) == 1:
-            return not self.finished(record)
+            return False
         padded = re.compile(f"{self.quote} +")
         try:
             list(self.split([padded.sub(self.quote, line) for line in record], strict=True))
