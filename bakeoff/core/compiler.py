@@ -35,11 +35,11 @@ def _register(helper: Callable[..., Any]) -> None:
 
 @cache
 def _compile(function: Callable[..., Any]) -> Any:
+    if numba.config.DISABLE_JIT:
+        return function
     parameters = inspect.signature(function).parameters.values()
     signature = tuple(_numba_type(parameter.annotation) for parameter in parameters)
     dispatcher = numba.njit(nogil=True, **LEAN)(function)
-    if numba.config.DISABLE_JIT:
-        return function
     try:
         dispatcher._cache = _QuickCache(function)
         dispatcher.compile(signature)

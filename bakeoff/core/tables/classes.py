@@ -6,13 +6,12 @@ import numpy as np
 
 from bakeoff.core.arrays import Bools, Ints
 from bakeoff.core.errors import InputError, counted, listed, unknown
-from bakeoff.core.kernels import blocks
 from bakeoff.core.options import Options
 from bakeoff.core.tables.limits import MAX_CLASSES
 from bakeoff.core.tables.numerals import number_name, parse_number
 from bakeoff.core.tables.spellings import Lookup
 from bakeoff.core.tables.table import Table
-from bakeoff.core.tables.values import Values
+from bakeoff.core.tables.values import Values, stretches
 
 LEFT_OUT = -1
 
@@ -45,7 +44,7 @@ def choose_classes(table: Table, label: Values, options: Options) -> Classes:
     numbers = class_numbers(tuple(names), tuple(merged))
     lookup = np.array([*(numbers.get(name, LEFT_OUT) for name in found), LEFT_OUT])
     y = np.empty(len(label.data), np.int64)
-    for block in blocks(len(y), 8):
+    for block in stretches(label.data):
         y[block] = lookup[np.searchsorted(label.distinct, label.data[block])]  # a gap sorts last
     omitted = tuple(name for name in found if name not in wanted)
     return Classes(tuple(names), tuple(merged), omitted, y)

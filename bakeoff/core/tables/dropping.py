@@ -27,7 +27,7 @@ def reason_to_drop(table: Table, column: Values) -> str | None:
         return "row name"
     if column.feature.categories is not None:
         return _reason_for_text(column, column.feature.categories)
-    if _repeats_early(column) or not column.is_whole or not _is_nearly_unique(column):
+    if column.repeats_early or not column.is_whole or not _is_nearly_unique(column):
         return None
     values = column.distinct
     if len(values) >= DISTINCT_SHARE * (float(values[-1]) - float(values[0]) + 1):
@@ -62,13 +62,8 @@ def _reason_for_text(column: Values, categories: tuple[str, ...]) -> str | None:
     return "identifier" if unique and not has_phrases else "free text"
 
 
-def _repeats_early(column: Values) -> bool:
-    """Repeats among the first rows rule out a long column without reading it through."""
-    return column.distinct_at_a_glance < len(column.glance) / 2
-
-
 def _is_nearly_unique(column: Values) -> bool:
-    if _repeats_early(column):
+    if column.repeats_early:
         return False
     rows = len(column.present)
     return rows >= FEWEST_ROWS and len(column.distinct) >= DISTINCT_SHARE * rows

@@ -42,11 +42,9 @@ class Values:
     @cached_property
     def distinct(self) -> Floats:
         numbers = self.present
-        if len(numbers) > BLOCK_CELLS and self.distinct_at_a_glance < GLANCE / 2:
+        if len(numbers) > BLOCK_CELLS and self.repeats_early:
             # Repeats are shed a block at a time, in the processor's cache.
-            numbers = np.concatenate(
-                [_distinct(numbers[block]) for block in blocks(len(numbers), 8)]
-            )
+            numbers = np.concatenate([_distinct(numbers[block]) for block in stretches(numbers)])
         return _distinct(numbers)
 
     @cached_property
@@ -58,6 +56,11 @@ class Values:
     @cached_property
     def distinct_at_a_glance(self) -> int:
         return len(_distinct(self.glance))
+
+    @property
+    def repeats_early(self) -> bool:
+        """Whether the first rows show, without the rest being read, that values repeat a lot."""
+        return self.distinct_at_a_glance < len(self.glance) / 2
 
     @cached_property
     def is_whole(self) -> bool:
@@ -98,6 +101,11 @@ class Values:
         return replace(self, feature=feature, data=data)
 
 
+def stretches(column: Floats) -> tuple[slice, ...]:
+    """Cut a column so that a part, and the several arrays made from it, stay in the cache."""
+    return blocks(len(column), 8)
+
+
 def _distinct(numbers: Floats) -> Floats:
     # np.unique would import numpy.ma, which takes longer than reading a small file.
     ordered = np.sort(numbers)
@@ -105,7 +113,7 @@ def _distinct(numbers: Floats) -> Floats:
 
 
 def _all_whole(numbers: Floats) -> bool:
-    parts = (numbers[block] for block in blocks(len(numbers), 8))
+    parts = (numbers[block] for block in stretches(numbers))
     return all((part == np.rint(part)).all() for part in parts)
 
 

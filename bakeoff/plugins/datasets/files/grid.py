@@ -1,6 +1,5 @@
 """Collects the rows of data below a header, and accounts for every row that it skips."""
 
-import re
 from collections import defaultdict
 
 import numpy as np
@@ -10,13 +9,10 @@ from bakeoff.core.errors import InputError, counted
 from bakeoff.core.tables.limits import check_size
 from bakeoff.core.tables.table import Column, Table, Texts, is_empty, places
 from bakeoff.plugins.datasets.files.layout import find_layout
-from bakeoff.plugins.datasets.files.rows import Row, is_word
+from bakeoff.plugins.datasets.files.rows import Row, is_total, is_word
 from bakeoff.plugins.datasets.files.source import Source
 
 FOOTER_ROWS = 4
-TOTAL = re.compile(
-    r"(?:grand |sub)?totals?|sum|mean|average|summe|gesamt|soma|suma|合计|总计", re.IGNORECASE
-)
 
 
 class Grid:
@@ -69,8 +65,8 @@ class Grid:
             lines=lines,
             line_word=self.line_word,
             notes=[
-                f"Skipped {places(self.line_word, sorted(lines))} of {self.source.name}: {reason}."
-                for reason, lines in self._skipped.items()
+                f"Skipped {places(self.line_word, sorted(rows))} of {self.source.name}: {reason}."
+                for reason, rows in self._skipped.items()
             ],
         )
 
@@ -106,7 +102,7 @@ def _totals(rows: list[Row]) -> list[Row]:
     """Closing rows that call themselves a total, unless that is a word the data uses."""
     totals = []
     for row in reversed(rows[1:][-FOOTER_ROWS:]):
-        words = [cell for cell in row.cells if TOTAL.fullmatch(cell.rstrip(": "))]
+        words = [cell for cell in row.cells if is_total(cell)]
         if words and sum(words[0] in other.cells for other in rows) == 1:
             # "average" in a later column is more likely a rare class.
             if words[0] == row.filled[0] or "total" in words[0].lower():

@@ -1,11 +1,11 @@
 """Large delimited files: compiled code reads blocks of regular lines, the csv module the rest."""
 
-import os
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 
+from bakeoff.core.running.race import cores
 from bakeoff.core.tables import Table
 from bakeoff.plugins.datasets.files.dialect import Dialect
 from bakeoff.plugins.datasets.files.gathering import Block, Gathering, plan_columns
@@ -13,7 +13,7 @@ from bakeoff.plugins.datasets.files.grid import Grid
 from bakeoff.plugins.datasets.files.scanner import Scanner
 from bakeoff.plugins.datasets.files.source import BLOCK_BYTES, LINE_END, Passage, Source
 
-THREADS = min(4, os.cpu_count() or 1)
+THREADS = min(4, cores())
 LONGEST_RECORD = 2**22  # characters; past this, an open quote is taken never to close
 
 

@@ -8,6 +8,9 @@ from bakeoff.core.tables.spellings import MISSING_AMONG_NUMBERS
 COMMENT = re.compile(r"\s*(?:#|%|//)")
 FENCE = re.compile(r"(?:```|~~~)\w*")
 RULE = re.compile(r"[:+ ]*(?:[-=]{3,}[:+ ]*)+")
+TOTAL = re.compile(
+    r"(?:grand |sub)?totals?|sum|mean|average|summe|gesamt|soma|suma|合计|总计", re.IGNORECASE
+)
 # Anything that starts like a number: dates, amounts and mistyped numbers too.
 NUMERIC = re.compile(r"[-+−–－($€£¥ ]*[.,]?\d|[-+]?inf(?:inity)?$", re.IGNORECASE)
 GAPS = {"", *(word.lower() for word in MISSING_AMONG_NUMBERS)}
@@ -40,6 +43,10 @@ class Row(NamedTuple):
 
 def is_numeric(cell: str) -> bool:
     return NUMERIC.match(cell) is not None
+
+
+def is_total(cell: str) -> bool:
+    return TOTAL.fullmatch(cell.rstrip(": ")) is not None
 
 
 def is_word(cell: str) -> bool:

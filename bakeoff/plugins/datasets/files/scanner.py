@@ -7,9 +7,8 @@ from bakeoff.core.kernels import compiled
 from bakeoff.core.tables.table import Texts
 from bakeoff.plugins.datasets.files.dialect import Dialect
 from bakeoff.plugins.datasets.files.gathering import Block, Plan
-from bakeoff.plugins.datasets.files.grid import TOTAL
 from bakeoff.plugins.datasets.files.layout import Layout
-from bakeoff.plugins.datasets.files.rows import COMMENT, Row, is_word
+from bakeoff.plugins.datasets.files.rows import COMMENT, Row, is_total, is_word
 from bakeoff.plugins.datasets.files.scan_kernel import IRREGULAR, scan
 from bakeoff.plugins.datasets.files.source import Passage
 
@@ -91,7 +90,7 @@ class Scanner:
         for at, texts in zip(self.plan.text, block.texts, strict=True):
             if self.header_word in texts.spellings:
                 return False
-            if is_last and any(TOTAL.fullmatch(s.rstrip(": ")) for s in texts.spellings):
+            if is_last and any(map(is_total, texts.spellings)):
                 return False
             if at == 0 and any(map(COMMENT.match, texts.spellings)):
                 return False
