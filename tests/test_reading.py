@@ -202,6 +202,14 @@ def test_bad_input_is_refused_in_one_line(content, cause):
     assert "\n" not in str(refusal.value)
 
 
+@pytest.mark.parametrize("separator", [None, "tab"])
+def test_other_separators_inside_a_cell_do_not_count_as_columns(separator):
+    rows = [f"{row}\tnone".replace(",", "\t") for row in ROWS.split()]
+    rows[5] += ",1" * 100_001
+    dataset = load("p\tq\tlabel\tremark\n" + "\n".join(rows), separator=separator, drop=("remark",))
+    assert dataset.X.shape == (12, 2)
+
+
 def test_a_folder_and_a_missing_file_are_refused():
     with pytest.raises(InputError, match="folder"):
         read_file(".", Options())

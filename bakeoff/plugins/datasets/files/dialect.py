@@ -88,15 +88,21 @@ def find_dialect(source: Source) -> Dialect:
     lines = [line for line in lines if not COMMENT.match(line)] or lines
     sample = lines[:SAMPLE_LINES]
     quote = _find_quote("".join(sample))
+    given = source.options.separator
+    if given is None and lines and (declared := SEP_LINE.fullmatch(lines[0].rstrip("\n"))):
+        given = declared[1]
+    separators = list(SEPARATORS) if given is None else [_given_separator(given)]
     for line in sample:
         if quote not in line:  # a row of millions of cells is refused before it is split
-            check_size(source.name, 1, 1 + max(map(line.count, "\t;|,")))
-    if source.options.separator is not None:
-        return Dialect(_given_separator(source.options.separator), quote)
-    if lines and (declared := SEP_LINE.fullmatch(lines[0].rstrip("\n"))):
-        return Dialect(_given_separator(declared[1]), quote)
-    dialects = [Dialect(separator, quote) for separator in SEPARATORS]
+            check_size(source.name, 1, _fewest_cells(line, separators))
+    dialects = [Dialect(separator, quote) for separator in separators]
     return max(dialects, key=lambda dialect: _fit(dialect, sample))
+
+
+def _fewest_cells(line: str, separators: list[str]) -> int:
+    """The line's width by whichever separator cuts it least; blanks may be mere padding."""
+    counts = [line.count(separator) for separator in separators if separator != BLANKS]
+    return 1 + min(filter(None, counts), default=0)
 
 
 def _given_separator(given: str) -> str:
