@@ -67,6 +67,25 @@ def test_words_that_other_parsers_convert_stay_as_in_a_small_file(words):
     assert outcome(load_in_blocks, content) == outcome(load, content)
 
 
+@pytest.mark.parametrize("reader", [load, load_in_blocks])
+@pytest.mark.parametrize(
+    ("header", "classes"), [("0,1,2", "01"), ("2019,2020,set", "ab"), ("0,1,label", "ab")]
+)
+def test_a_header_of_numbers_is_skipped_where_files_were_joined(reader, header, classes):
+    rows = ROWS.translate(str.maketrans("ab", classes)) * 3
+    dataset = reader(f"{header}\n{rows}" * 2)
+    assert (dataset.schema.classes, len(dataset.y)) == (tuple(classes), 72)
+    assert "line 38 of data: the header again" in dataset.notes[0]
+
+
+@pytest.mark.parametrize("reader", [load, load_in_blocks])
+def test_a_row_of_data_may_equal_a_header_that_looks_like_data(reader):
+    table = np.random.default_rng(0).integers(0, 3, (80, 3))
+    table[::9] = 0, 1, 2
+    rows = "".join(f"{p},{q},{kind}\n" for p, q, kind in table.tolist())
+    np.testing.assert_array_equal(reader("0,1,2\n" + rows, header=True).X, table[:, :2])
+
+
 def test_a_total_in_a_column_of_words_is_skipped():
     dataset = load_in_blocks(HEADER + ROWS * 5 + "300.5,200.5,Total\n")
     assert (dataset.schema.classes, len(dataset.y)) == (("a", "b"), 60)

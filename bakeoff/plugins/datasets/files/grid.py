@@ -74,7 +74,7 @@ class Grid:
         layout, cells = self.layout, row.cells
         if cells[0][:1].isdigit() and layout.header and cells[0] != layout.header.cells[0]:
             return None
-        if layout.header and row.filled == layout.header.filled:
+        if layout.header and layout.header_stands_out and row.filled == layout.header.filled:
             return "the header again"
         if row.is_comment(layout.width):
             return "a comment"

@@ -20,7 +20,9 @@ class Scanner:
         self.dialect = dialect
         self.plan = plan
         self.layout = layout
-        self.header_word = max(layout.header.cells, key=len) if layout.header else None
+        self.header_numbers, words = plan.parse([layout.names[at] for at in plan.numeric])
+        # A word in a numeric column stops the scan by itself.
+        self.may_scan_header = layout.header_stands_out and not words
         self.places = np.argsort([*plan.numeric, *plan.text])
         self.groups = np.maximum(self.places + 1 - len(plan.numeric), 0)
 
@@ -87,9 +89,9 @@ class Scanner:
 
     def _is_all_data(self, block: Block, is_last: bool) -> bool:
         """Whether no row may be a header, a comment, a title, a total or empty."""
+        if self.may_scan_header and self._may_repeat_header(block):
+            return False
         for at, texts in zip(self.plan.text, block.texts, strict=True):
-            if self.header_word in texts.spellings:
-                return False
             if is_last and any(map(is_total, texts.spellings)):
                 return False
             if at == 0 and any(map(COMMENT.match, texts.spellings)):
@@ -104,6 +106,16 @@ class Scanner:
                 no_proof = np.array([self._may_not_be_data(at, s) for s in texts.spellings])
                 doubtful = doubtful[no_proof[texts.codes[doubtful]]]
         return not len(doubtful)
+
+    def _may_repeat_header(self, block: Block) -> bool:
+        for at, texts in zip(self.plan.text, block.texts, strict=True):
+            if self.layout.names[at] not in texts.spellings:
+                return False
+        alike = np.arange(len(block.lines))
+        for name, numbers in zip(self.header_numbers, block.numbers, strict=True):
+            if not np.isnan(name) and not len(alike := alike[numbers[alike] == name]):
+                return False
+        return True
 
     def _may_not_be_data(self, column: int, cell: str) -> bool:
         return Row(0, [cell]).is_decoration or (column in self.layout.numeric and is_word(cell))
