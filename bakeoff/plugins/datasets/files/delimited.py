@@ -6,7 +6,7 @@ from bakeoff.plugins.datasets.files.dialect import find_dialect
 from bakeoff.plugins.datasets.files.grid import Grid
 from bakeoff.plugins.datasets.files.source import Source
 
-# Below this, importing pandas takes longer than it saves.
+# Below this, loading the compiled scan takes longer than it saves.
 LARGE_BYTES = 2**20
 OTHER_FORMATS = {"JSON": ('{"', '[{"', "[["), "HTML or XML": ("<!doctype", "<html", "<?xml")}
 
