@@ -86,6 +86,16 @@ def test_a_row_of_data_may_equal_a_header_that_looks_like_data(reader):
     np.testing.assert_array_equal(reader("0,1,2\n" + rows, header=True).X, table[:, :2])
 
 
+@pytest.mark.parametrize("empty_line", [None, 2, 20, 45, 60])
+def test_rows_keep_their_lines_before_and_after_an_empty_one(empty_line):
+    lines = (HEADER + ROWS * 5).splitlines()
+    if empty_line:
+        lines.insert(empty_line - 1, "")
+    for number in (5, 30, 55):
+        lines[number - 1] = "1.5,2.5,"
+    assert "no label: lines 5, 30, 55." in load_in_blocks("\n".join(lines), target="kind").notes[0]
+
+
 def test_a_total_in_a_column_of_words_is_skipped():
     dataset = load_in_blocks(HEADER + ROWS * 5 + "300.5,200.5,Total\n")
     assert (dataset.schema.classes, len(dataset.y)) == (("a", "b"), 60)

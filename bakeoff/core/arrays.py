@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.int64]
-Lines: TypeAlias = NDArray[np.int32 | np.int64]  # numbers of lines in a file
+Lines: TypeAlias = NDArray[np.int32 | np.int64] | range  # numbers of lines in a file
 Bools: TypeAlias = NDArray[np.bool_]
 
 Array = TypeVar("Array", bound=NDArray[Any])

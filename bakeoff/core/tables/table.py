@@ -73,7 +73,8 @@ class Table:
 
     def place(self, rows: Ints | Sequence[int]) -> str:
         """'line 7' or 'lines 7, 9', for rows counted from 0."""
-        numbers = np.asarray(rows) + 1 if self.lines is None else self.lines[rows]
+        lines = range(1, len(self) + 1) if self.lines is None else self.lines
+        numbers = np.asarray(rows) + lines.start if isinstance(lines, range) else lines[rows]
         return places(self.line_word, numbers.tolist())
 
     def locate(self, name: str) -> int | None:

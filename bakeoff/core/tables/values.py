@@ -119,6 +119,8 @@ def _all_whole(numbers: Floats) -> bool:
 
 def side_by_side(columns: list[Floats]) -> Floats:
     """Stack columns into a C-ordered matrix, in blocks that stay in the processor's cache."""
+    if len(columns) == 1:
+        return np.ascontiguousarray(columns[0][:, np.newaxis])
     matrix = np.empty((len(columns[0]), len(columns)))
     step = max(GLANCE, BLOCK_CELLS // len(columns))
 

@@ -73,13 +73,14 @@ def plan_columns(source: Source, dialect: Dialect, rows: list[Row], width: int) 
 
 
 class Gathering:
-    def __init__(self, source: Source, plan: Plan) -> None:
+    def __init__(self, source: Source, plan: Plan, first_line: int) -> None:
         self.source = source
         self.plan = plan
         self._count = 0
         self._numbers = np.empty((len(plan.numeric), 0))
         self._codes = np.empty((len(plan.text), 0), np.int64)
         self._lines = np.empty(0, np.int32)  # enough for a file within the limit
+        self._unbroken = range(first_line, first_line)  # lines up to the first one skipped
         self._spellings: list[dict[str, int]] = [{} for _ in plan.text]
         # Cells of numeric columns that turn out not to be plain numbers, by row.
         self._strays: list[dict[int, str]] = [{} for _ in plan.numeric]
@@ -113,7 +114,14 @@ class Gathering:
             plan.text, self._spellings, self._codes[:, used], strict=True
         ):
             columns[at] = Texts(list(spellings), codes)
-        return [columns[at] for at in range(plan.width)], self._lines[used]
+        return [columns[at] for at in range(plan.width)], self._all_lines()
+
+    def _all_lines(self) -> Lines:
+        top = self._unbroken
+        if len(top) == self._count:
+            return top
+        self._lines[: len(top)] = np.arange(top.start, top.stop, dtype=np.int32)
+        return self._lines[: self._count]
 
     def _add(self, numbers: Floats, texts: list[Texts], lines: Ints, share: float) -> None:
         start, end = self._count, self._count + len(lines)
@@ -121,7 +129,12 @@ class Gathering:
         if end > len(self._lines):
             # Room that is never written to costs next to no memory.
             self._make_room(min(int(ROOM * end / share), MAX_CELLS // self.plan.width))
-        self._numbers[:, start:end], self._lines[start:end] = numbers, lines
+        self._numbers[:, start:end] = numbers
+        unbroken = range(self._unbroken.start, self._unbroken.start + end)
+        if len(lines) and lines[-1] == unbroken[-1]:
+            self._unbroken = unbroken
+        else:
+            self._lines[start:end] = lines
         for codes, seen, part in zip(self._codes, self._spellings, texts, strict=True):
             known = [seen.setdefault(spelling, len(seen)) for spelling in part.spellings]
             codes[start:end] = np.array(known)[part.codes]

@@ -21,8 +21,8 @@ def read_large(source: Source, dialect: Dialect, reading: str) -> Table:
     top = dialect.rows(source, source.head[: dialect.finished(source.head)] or source.head)
     grid = Grid(source, top)
     plan = plan_columns(source, dialect, grid.data_rows(top, at_end=False), grid.layout.width)
-    gathering = Gathering(source, plan)
     next_line = grid.layout.first_line
+    gathering = Gathering(source, plan, next_line)
     unfinished: list[str] = []  # the start of a record that goes on in the next passage
     scanner = Scanner(dialect, plan, grid.layout)
     for passage, block in _scanned(_from_line(source, next_line), scanner):
