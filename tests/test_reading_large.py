@@ -79,6 +79,13 @@ def test_a_header_of_numbers_is_skipped_where_files_were_joined(reader, header, 
 
 
 @pytest.mark.parametrize("reader", [load, load_in_blocks])
+def test_a_header_with_a_number_that_its_column_lacks_is_not_data(reader):
+    table = np.random.default_rng(0).integers(0, 3, (40, 4))
+    rows = "".join(",".join(map(str, row)) + "\n" for row in table.tolist())
+    assert len(reader(f"0,1,2,3\n{rows}" * 2, header=True).y) == 80
+
+
+@pytest.mark.parametrize("reader", [load, load_in_blocks])
 def test_a_row_of_data_may_equal_a_header_that_looks_like_data(reader):
     table = np.random.default_rng(0).integers(0, 3, (80, 3))
     table[::9] = 0, 1, 2
@@ -94,6 +101,13 @@ def test_rows_keep_their_lines_before_and_after_an_empty_one(empty_line):
     for number in (5, 30, 55):
         lines[number - 1] = "1.5,2.5,"
     assert "no label: lines 5, 30, 55." in load_in_blocks("\n".join(lines), target="kind").notes[0]
+
+
+def test_lines_are_counted_through_blocks_that_hold_only_comments():
+    content = "# a remark on the data\n" * 9 + HEADER + ROWS * 5 + "1.5,oops,a\n"
+    for padding in range(0, 300, 20):
+        with pytest.raises(InputError, match="line 71:"):
+            load_in_blocks("#" * padding + content)
 
 
 def test_a_total_in_a_column_of_words_is_skipped():

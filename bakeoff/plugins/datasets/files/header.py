@@ -55,6 +55,10 @@ class Profile:
         words = ((at, cell) for at, cell in enumerate(row.cells) if at not in self.numeric)
         return any(is_word(cell) and self._occurs_elsewhere(at, cell, row) for at, cell in words)
 
+    def is_all_familiar(self, row: Row) -> bool:
+        """Whether each cell is a value that other rows have in its column."""
+        return all(self._occurs_elsewhere(at, cell, row) for at, cell in enumerate(row.cells))
+
     def in_numeric_columns(self, row: Row) -> tuple[int, int]:
         """How many words, and how many numbers, the row has where the table has numbers."""
         cells = [cell for at, cell in self._aligned(row).items() if at in self.numeric]

@@ -52,7 +52,7 @@ def find_layout(source: Source, rows: list[Row]) -> Layout:
         header = _commented_header(above[-1], profile)
     if header:
         layout.header, layout.names = header, _names(source, header, profile)
-        layout.header_stands_out = any(map(is_word, header.cells)) or profile.is_header(header)
+        layout.header_stands_out = not profile.is_all_familiar(header)
     layout.skipped = [row for row in content if row.line < layout.first_line and row != header]
     if header is None and source.options.header is None and layout.skipped:
         _refuse_narrow_header(source, layout.skipped[-1], layout)
