@@ -79,6 +79,22 @@ def test_a_header_of_numbers_is_skipped_where_files_were_joined(reader, header, 
 
 
 @pytest.mark.parametrize("reader", [load, load_in_blocks])
+@pytest.mark.parametrize(
+    ("header", "rows"),
+    [
+        ("p,q,kind", ROWS),
+        ("p,q,kind", "lo,u,a\nhi,v,b\nlo,v,a\nhi,u,b\n" * 3),
+        ("0,1,2", ROWS.replace("a", "0").replace("b", "1")),
+    ],
+    ids=["numbers", "words", "digits for names"],
+)
+def test_a_header_may_come_again_with_a_trailing_separator(reader, header, rows):
+    rows = rows.replace("\n", ",\n") * 2
+    dataset = reader(f"{header}\n{rows}{header},\n{rows}")
+    assert (len(dataset.schema.classes), len(dataset.y)) == (2, 48)
+
+
+@pytest.mark.parametrize("reader", [load, load_in_blocks])
 def test_a_header_with_a_number_that_its_column_lacks_is_not_data(reader):
     table = np.random.default_rng(0).integers(0, 3, (40, 4))
     rows = "".join(",".join(map(str, row)) + "\n" for row in table.tolist())

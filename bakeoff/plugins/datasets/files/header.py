@@ -81,8 +81,8 @@ class Profile:
             for known in (self.like.classes, *(f.categories or () for f in self.like.features))
         ):
             return True
-        others = (other for other in self.rows if other.cells != row.cells)
-        return at < len(self.columns) and any(other.cells[at] == cell for other in others)
+        alike = (other for other in self.rows if other.cells[at] == cell)
+        return at < len(self.columns) and any(other.filled != row.filled for other in alike)
 
     def _has_numbers_for_names(self, row: Row) -> bool:
         """'0,1,2,3' as pandas writes it, or years and wavelengths beside a named label."""
