@@ -96,6 +96,8 @@ def find_dialect(source: Source) -> Dialect:
         if quote not in line:  # a row of millions of cells is refused before it is split
             check_size(source.name, 1, _fewest_cells(line, separators))
     dialects = [Dialect(separator, quote) for separator in separators]
+    if given is not None:
+        return dialects[0]
     return max(dialects, key=lambda dialect: _fit(dialect, sample))
 
 

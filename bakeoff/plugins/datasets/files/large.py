@@ -47,9 +47,7 @@ def _from_line(source: Source, line: int) -> Iterator[Passage]:
     for passage in source.passages(BLOCK_BYTES, tail=max(2, sum(map(len, source.head)))):
         ends = [found.end() for found in islice(LINE_END.finditer(passage.text), above)]
         above -= len(ends)
-        text = passage.text[max(ends, default=0) :]
-        if text or passage.is_last:  # the scan would count nothing as one empty line
-            yield passage._replace(text=text)
+        yield passage._replace(text=passage.text[max(ends, default=0) :])
 
 
 def _scanned(

@@ -34,7 +34,7 @@ class Scanner:
         if "\ufeff" in passage.text:
             return None
         data = self.dialect.evened(passage.text).encode(errors="replace")
-        if not data.endswith((b"\n", b"\r")):
+        if data and not data.endswith((b"\n", b"\r")):
             data += b"\n"
         octets = np.frombuffer(data, np.uint8)
         end = b"\n" if b"\n" in data else b"\r"
