@@ -240,3 +240,21 @@ def test_gaps_are_filled_with_the_mean_of_the_rest_at_any_size():
     means = np.nanmean(X[:, :3], axis=0) * [1, 1e308, 1e-200]
     X *= [1, 1e308, 1e-200, np.nan]
     assert prepare(X, [0] * 4, "none")[0].fill == pytest.approx([*means, 0], rel=1e-9, abs=0)
+
+
+@pytest.mark.parametrize("protocol", [{"cv": 3}, {"test_size": 0.3}])
+def test_each_repeat_draws_new_splits(protocol):
+    X, y = np.random.RandomState(0).normal(size=(60, 1)), np.arange(60) % 2
+    watcher, seen = spy()
+    result = bakeoff.compare(X, y, learners=watcher, repeats=4, scale="none", **protocol)
+    trained_on = {frozenset(train.ravel()) for train, _, _ in seen}
+    assert len(trained_on) == result.document.datasets[0].protocol.splits >= 4
+
+
+def test_a_score_of_zero_predicts_the_second_class():
+    @learner
+    def undecided(X, y, epochs):
+        yield Linear(np.zeros(X.shape[1]))
+
+    found = row(bakeoff.compare("and", learners=undecided, train_only=True), "undecided")
+    assert found["runs"][0]["confusion"] == [[0, 3], [0, 1]]

@@ -202,3 +202,14 @@ def test_built_ins_pass_their_own_checks(name):
     assert len(found) == 6
     for check in found:
         check()
+
+
+@pytest.mark.parametrize("check", ["update", "epoch"])
+def test_the_pocket_keeps_its_weights_on_a_tie(check):
+    # No weights get fewer than one of these rows wrong, and the first weights do that.
+    X, y = np.array([[1.0], [1.0], [1.0]]), np.array([1, -1, 1])
+    model = Classifier("pocket:init=0.5 0.25,eta=1", check=check, epochs=3, **RAW).fit(X * 2, y)
+    assert line(model).tolist() == [[0.25, 0.5]]
+    X = np.array([[1.0], [1.0], [3.0]])
+    model = Classifier("pocket:init=0.5 0.25,eta=1", check=check, epochs=1, **RAW).fit(X, y)
+    assert line(model).tolist() == [[0.25, 0.5]]

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from report_documents import result
 from running import row
 from scipy import stats
 from sklearn import metrics as oracle
@@ -12,6 +13,8 @@ from statsmodels.stats.multitest import multipletests
 
 import bakeoff
 from bakeoff.core.judging import metrics, significance
+from bakeoff.core.judging.overall import across_datasets
+from bakeoff.core.results import Spread
 
 SEEDS = st.integers(0, 9999)
 
@@ -159,3 +162,48 @@ def test_several_datasets():
         assert found.p == pytest.approx(stats.wilcoxon(gaps).pvalue)
     few = bakeoff.compare(names[:2], epochs=2).document.overall
     assert few.pairs == [] and "too few datasets" in few.verdict
+
+
+def right_on(count):
+    """A learner that gets the first `count` rows of `numbered_rows` right, and no other."""
+
+    @bakeoff.learner
+    def scripted(X, y, epochs):
+        yield lambda rows: rows[:, 1] * np.where(rows[:, 0] < count, 1, -1)
+
+    return scripted
+
+
+def numbered_rows(rows, first=0):
+    signs = np.resize([1.0, -1.0], rows)
+    table = np.column_stack((first + np.arange(rows) + 0.5, signs * np.linspace(1, 2, rows), signs))
+    np.savetxt(name := f"from-{first}.csv", table, delimiter=",")
+    return name
+
+
+def test_the_verdict_goes_by_the_adjusted_p():
+    learners = {"a": right_on(20), "b": right_on(14), "c": right_on(15)}
+    train, test = numbered_rows(20, first=100), numbered_rows(20)
+    result = bakeoff.compare(train, test=test, learners=learners, scale="none")
+    found = pair(result, "a", "b")
+    assert found.p == pytest.approx(2 / 2**6) and found.p_adjusted > 0.05 and found.better is None
+    assert "reliably" not in result.document.verdicts[train]
+
+
+def test_no_pair_differs_unless_friedmans_test_passes():
+    # a is a little ahead of b everywhere; the others swing, which hides that from the ranks.
+    swings = [(-1) ** n * 0.3 for n in range(12)]
+    scores = {
+        "a": [0.5 + 0.001 * n for n in range(1, 13)],
+        "b": [0.5] * 12,
+        "c": [0.5 + swing for swing in swings],
+        "d": [0.5 - swing for swing in swings],
+    }
+    results = [
+        result(name, dataset=str(n), metrics={"accuracy": Spread(score, None)})
+        for name, values in scores.items()
+        for n, score in enumerate(values)
+    ]
+    overall = across_datasets(results, "accuracy", tested=True)
+    assert overall.friedman_p > 0.05 > overall.pairs[0].p_adjusted
+    assert [found.better for found in overall.pairs] == [None] * 6
