@@ -3,16 +3,16 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from bakeoff.core.contract import Step, Update, learner
-from bakeoff.core.errors import InputError
-from bakeoff.core.models import Linear
+from bakeoff.core.contract.errors import InputError
+from bakeoff.core.contract.learner import Step, Update, learner
+from bakeoff.core.contract.models import Linear
 
 if TYPE_CHECKING:
-    from bakeoff.core.api import Result, compare
-    from bakeoff.core.classifier import Classifier as Classifier
-    from bakeoff.core.conformance import checks
-    from bakeoff.core.hookspecs import hookimpl
-    from bakeoff.core.report import Report
+    from bakeoff.core.commands.api import Result, compare
+    from bakeoff.core.commands.classifier import Classifier as Classifier
+    from bakeoff.core.contract.hooks import hookimpl
+    from bakeoff.core.fit.conformance import checks
+    from bakeoff.core.results.report import Report
 
 # Classifier is left out, so that `import *` works without scikit-learn.
 __all__ = [
@@ -29,12 +29,12 @@ __all__ = [
 ]
 
 _IMPORTED_ON_DEMAND = {
-    "Classifier": "classifier",
-    "Report": "report",
-    "Result": "api",
-    "checks": "conformance",
-    "compare": "api",
-    "hookimpl": "hookspecs",
+    "Classifier": "commands.classifier",
+    "Report": "results.report",
+    "Result": "commands.api",
+    "checks": "fit.conformance",
+    "compare": "commands.api",
+    "hookimpl": "contract.hooks",
 }
 
 

@@ -18,10 +18,10 @@ from bakeoff.core.commands import flags
 from bakeoff.core.commands.outputs import Outputs
 from bakeoff.core.commands.session import Session, open_session
 from bakeoff.core.commands.settings import DEFAULT_RECIPE, flag
-from bakeoff.core.errors import InputError
-from bakeoff.core.plugging.workers import DEFAULT_TIMEOUT, SHORT_TIMEOUT
-from bakeoff.core.results import Document
-from bakeoff.core.running.race import Progress
+from bakeoff.core.contract.errors import InputError
+from bakeoff.core.registry.workers import DEFAULT_TIMEOUT, SHORT_TIMEOUT
+from bakeoff.core.results.document import Document
+from bakeoff.core.study.race import Progress
 from bakeoff.plugins.reports.progress import progress_bar
 from bakeoff.plugins.reports.terminal import show, show_blocks
 from bakeoff.plugins.reports.text import printable
@@ -138,7 +138,7 @@ def predict_command(
 ) -> None:
     """Apply a saved model, and print a CSV of its predictions."""
     from bakeoff.core.commands.saved_models import predict
-    from bakeoff.core.storage import check_outputs, write_atomically
+    from bakeoff.core.results.storage import check_outputs, write_atomically
     from bakeoff.plugins.reports.catalogue import predictions_csv
 
     check_outputs([out] if out else [], [model, data])
@@ -177,7 +177,7 @@ def grade_command(
     **given: Any,
 ) -> None:
     """Find the first step at which each submission differs from a reference learner."""
-    from bakeoff.core.grading.grade import DEFAULTS, grade
+    from bakeoff.core.commands.grade import DEFAULTS, grade
 
     _report(
         lambda session, progress: grade(session, files, progress),

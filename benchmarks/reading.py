@@ -42,9 +42,9 @@ print(json.dumps([seconds, peak / (8 * loaded.size)]))
 """
 PANDAS = "from pandas import read_csv as load"
 BAKEOFF = """
-from bakeoff.core.options import Options
-from bakeoff.core.tables import build_dataset
-from bakeoff.plugins.datasets.files import read_file
+from bakeoff.core.results.options import Options
+from bakeoff.core.data.building import build_dataset
+from bakeoff.plugins.formats import read_file
 
 def load(path):
     return build_dataset(read_file(path, Options()), Options()).X

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from bakeoff.core.contract import Learner
-from bakeoff.core.hookspecs import hookimpl
-from bakeoff.core.report import Report
-from bakeoff.core.results import Document
-from bakeoff.core.storage import document_json
+from bakeoff.core.contract.hooks import hookimpl
+from bakeoff.core.contract.learner import Learner
+from bakeoff.core.results.document import Document
+from bakeoff.core.results.report import Report
+from bakeoff.core.results.storage import document_json
 from bakeoff.plugins.datasets import generated, iris
 from bakeoff.plugins.learners.adaline import adaline
 from bakeoff.plugins.learners.averaged_perceptron import averaged_perceptron
@@ -68,7 +68,7 @@ def bakeoff_find_learner(name: str) -> Learner | None:
 
 @hookimpl
 def bakeoff_file_reader() -> Callable[..., Any]:
-    from bakeoff.plugins.datasets.files import read_file
+    from bakeoff.plugins.formats import read_file
 
     return read_file
 

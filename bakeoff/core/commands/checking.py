@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from bakeoff.core.conformance import CHECKS, checks
-from bakeoff.core.plugging.contenders import Contender, contender_for
-from bakeoff.core.plugging.faults import Failure
-from bakeoff.core.plugging.loading import Origin
-from bakeoff.core.plugging.registry import Entry, Registry
+from bakeoff.core.fit.conformance import CHECKS, checks
+from bakeoff.core.registry.contenders import Contender, contender_for
+from bakeoff.core.registry.faults import Failure
+from bakeoff.core.registry.loading import Origin
+from bakeoff.core.registry.registry import Entry, Registry
 
 
 class Checked(NamedTuple):

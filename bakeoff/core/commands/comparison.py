@@ -6,20 +6,20 @@ from typing import Any
 from msgspec import structs
 
 from bakeoff.core.commands.session import Session
-from bakeoff.core.errors import InputError
-from bakeoff.core.judging import verdict
-from bakeoff.core.judging.overall import across_datasets
-from bakeoff.core.judging.standings import rank, result_of
-from bakeoff.core.judging.summary import summarise
-from bakeoff.core.options import Metric
-from bakeoff.core.plugging.contenders import Contender, choose, with_baseline
-from bakeoff.core.plugging.registry import Entry
-from bakeoff.core.results import Document
-from bakeoff.core.running.geometry import Sample
-from bakeoff.core.running.race import Progress, Race, Tally, worth_compiling
-from bakeoff.core.running.sources import open_sources
-from bakeoff.core.running.splits import Plan
-from bakeoff.core.tables import Table
+from bakeoff.core.contract.errors import InputError
+from bakeoff.core.data.table import Table
+from bakeoff.core.fit.geometry import Sample
+from bakeoff.core.registry.contenders import Contender, choose, with_baseline
+from bakeoff.core.registry.registry import Entry
+from bakeoff.core.results.document import Document
+from bakeoff.core.results.options import Metric
+from bakeoff.core.study import verdict
+from bakeoff.core.study.overall import across_datasets
+from bakeoff.core.study.race import Progress, Race, Tally, worth_compiling
+from bakeoff.core.study.sources import open_sources
+from bakeoff.core.study.splits import Plan
+from bakeoff.core.study.standings import rank, result_of
+from bakeoff.core.study.summary import summarise
 
 LOPSIDED = 0.8  # from this share of rows in one class, balanced accuracy ranks by default
 

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from bakeoff.core.plugging.workers import DEFAULT_TIMEOUT, SHORT_TIMEOUT
+from bakeoff.core.registry.workers import DEFAULT_TIMEOUT, SHORT_TIMEOUT
 
 
 class Flag(NamedTuple):

@@ -3,13 +3,13 @@
 import numpy as np
 
 from bakeoff.core.commands.session import Session
-from bakeoff.core.errors import InputError
-from bakeoff.core.judging import separability
-from bakeoff.core.judging.summary import summarise
-from bakeoff.core.results import Document
-from bakeoff.core.running.geometry import Sample
-from bakeoff.core.running.preparation import category_counts, prepare
-from bakeoff.core.running.sources import open_source
+from bakeoff.core.contract.errors import InputError
+from bakeoff.core.fit.geometry import Sample
+from bakeoff.core.fit.preparation import category_counts, prepare
+from bakeoff.core.results.document import Document
+from bakeoff.core.stats import separability
+from bakeoff.core.study.sources import open_source
+from bakeoff.core.study.summary import summarise
 
 
 def inspect_data(session: Session) -> Document:

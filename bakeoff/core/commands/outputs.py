@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from bakeoff.core.errors import InputError
-from bakeoff.core.plugging.registry import Registry, built_in
-from bakeoff.core.results import Document
-from bakeoff.core.storage import check_outputs, write_atomically
+from bakeoff.core.contract.errors import InputError
+from bakeoff.core.registry.registry import Registry, built_in
+from bakeoff.core.results.document import Document
+from bakeoff.core.results.storage import check_outputs, write_atomically
 
 
 class Outputs:

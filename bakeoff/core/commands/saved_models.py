@@ -5,17 +5,17 @@ from typing import Literal
 import numpy as np
 from msgspec import Struct
 
-from bakeoff.core.arrays import Floats, Ints
 from bakeoff.core.commands.session import Session
-from bakeoff.core.dataset import Schema
-from bakeoff.core.errors import InputError
-from bakeoff.core.models import decide, model_of
-from bakeoff.core.options import Options
-from bakeoff.core.results import FORMAT
-from bakeoff.core.running.preparation import Preparation, category_counts, input_names
-from bakeoff.core.running.sources import open_table
-from bakeoff.core.storage import read_json
-from bakeoff.core.tables import conform
+from bakeoff.core.contract.errors import InputError
+from bakeoff.core.contract.models import decide, model_of
+from bakeoff.core.data.conforming import conform
+from bakeoff.core.data.dataset import Schema
+from bakeoff.core.fit.preparation import Preparation, category_counts, input_names
+from bakeoff.core.numeric.arrays import Floats, Ints
+from bakeoff.core.results.document import FORMAT
+from bakeoff.core.results.options import Options
+from bakeoff.core.results.storage import read_json
+from bakeoff.core.study.sources import open_table
 
 
 class SavedModel(Struct, kw_only=True):

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from bakeoff.core.errors import InputError
-from bakeoff.core.judging.metrics import TITLES
-from bakeoff.core.results import DataSummary, Document, LearnerResult, Run
-from bakeoff.core.storage import read_json
+from bakeoff.core.contract.errors import InputError
+from bakeoff.core.results.document import DataSummary, Document, LearnerResult, Run
+from bakeoff.core.results.storage import read_json
+from bakeoff.core.stats.metrics import TITLES
 
 
 def read_result(path: str) -> Document:

@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 from string import Template
 
-from bakeoff.core.errors import InputError
-from bakeoff.core.plugging.registry import built_in
+from bakeoff.core.contract.errors import InputError
+from bakeoff.core.registry.registry import built_in
 
 TEMPLATES = Path(__file__).with_name("templates")
 USED_IN_TEMPLATES = ("bakeoff", "numpy", "np", "learner", "pytest", "checks", "check", "all")

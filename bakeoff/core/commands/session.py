@@ -17,10 +17,10 @@ from bakeoff.core.commands.settings import (
     read_recipe,
     recipe_path,
 )
-from bakeoff.core.options import Options
-from bakeoff.core.plugging.registry import Registry
-from bakeoff.core.plugging.workers import Workers
-from bakeoff.core.results import DataSummary, Document, Kind
+from bakeoff.core.registry.registry import Registry
+from bakeoff.core.registry.workers import Workers
+from bakeoff.core.results.document import DataSummary, Document, Kind
+from bakeoff.core.results.options import Options
 
 LIBRARIES = ("numpy", "numba", "scipy", "pandas")
 

@@ -10,10 +10,10 @@ from typing import Any
 
 import msgspec
 
-from bakeoff.core.errors import InputError, unknown
-from bakeoff.core.options import Options
-from bakeoff.core.plugging.registry import Registry
-from bakeoff.core.results import Kind
+from bakeoff.core.contract.errors import InputError, unknown
+from bakeoff.core.registry.registry import Registry
+from bakeoff.core.results.document import Kind
+from bakeoff.core.results.options import Options
 
 DEFAULT_RECIPE = "iris-tutorial"
 PROTOCOLS = ("cv", "test_size", "test", "train_only")

@@ -3,22 +3,22 @@
 import numpy as np
 from msgspec import structs
 
-from bakeoff.core.arrays import Floats, finite
 from bakeoff.core.commands.comparison import admitted, run_dataset
 from bakeoff.core.commands.saved_models import SavedModel
 from bakeoff.core.commands.session import Session
-from bakeoff.core.dataset import Dataset
-from bakeoff.core.errors import InputError, listed
-from bakeoff.core.judging import separability
-from bakeoff.core.plugging.contenders import DEFAULT_LEARNERS, Contender, choose
-from bakeoff.core.plugging.registry import Entry
-from bakeoff.core.results import DataSummary, Document, LearnerResult, Run
-from bakeoff.core.running.fitting import Job, Outcome, fit
-from bakeoff.core.running.folds import make_fold, whole_fold
-from bakeoff.core.running.race import Progress, worth_compiling
-from bakeoff.core.running.sources import open_source
-from bakeoff.core.running.splits import Plan
-from bakeoff.core.storage import to_json, write_atomically
+from bakeoff.core.contract.errors import InputError, listed
+from bakeoff.core.data.dataset import Dataset
+from bakeoff.core.fit.fitting import Job, Outcome, fit
+from bakeoff.core.fit.folds import make_fold, whole_fold
+from bakeoff.core.numeric.arrays import Floats, finite
+from bakeoff.core.registry.contenders import DEFAULT_LEARNERS, Contender, choose
+from bakeoff.core.registry.registry import Entry
+from bakeoff.core.results.document import DataSummary, Document, LearnerResult, Run
+from bakeoff.core.results.storage import to_json, write_atomically
+from bakeoff.core.stats import separability
+from bakeoff.core.study.race import Progress, worth_compiling
+from bakeoff.core.study.sources import open_source
+from bakeoff.core.study.splits import Plan
 
 NOT_LINEAR = "cannot be saved: its model is not a set of linear weights"
 ROWS_PROBED = 20  # of each class

@@ -5,9 +5,9 @@ from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 
-from bakeoff.core.arrays import Floats
-from bakeoff.core.errors import InputError
-from bakeoff.core.parameters import Allowed
+from bakeoff.core.contract.errors import InputError
+from bakeoff.core.contract.parameters import Allowed
+from bakeoff.core.numeric.arrays import Floats
 
 MAX_CELLS = 100_000_000
 ATTEMPTS = 200

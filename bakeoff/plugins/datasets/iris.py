@@ -6,7 +6,8 @@ R. A. Fisher, "The use of multiple measurements in taxonomic problems", Annals o
 
 from pathlib import Path
 
-from bakeoff.core.tables import Table, table_from
+from bakeoff.core.data.in_memory import table_from
+from bakeoff.core.data.table import Table
 
 
 def iris() -> Table:

@@ -6,11 +6,21 @@ from typing import Annotated, Literal, TypeAlias
 
 import numpy as np
 
-from bakeoff.core.arrays import Floats, Ints
-from bakeoff.core.contract import PAUSE, Epochs, Step, Steps, Update, learner
-from bakeoff.core.kernels import Matrix, Rows, Vector, Weights, add_row, blocks, dot, kernel, row_at
-from bakeoff.core.models import Linear
-from bakeoff.core.parameters import Allowed
+from bakeoff.core.contract.learner import PAUSE, Epochs, Step, Steps, Update, learner
+from bakeoff.core.contract.models import Linear
+from bakeoff.core.contract.parameters import Allowed
+from bakeoff.core.numeric.arrays import Floats, Ints
+from bakeoff.core.numeric.kernels import (
+    Matrix,
+    Rows,
+    Vector,
+    Weights,
+    add_row,
+    blocks,
+    dot,
+    kernel,
+    row_at,
+)
 from bakeoff.plugins.learners.weights import Init, RateOrAuto, first_weights, squared_lengths
 
 Batch: TypeAlias = Annotated[int | Literal["all"], Allowed("integer", ("all",), at_least=1)]

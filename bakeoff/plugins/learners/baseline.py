@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from bakeoff.core.arrays import Floats, Ints
-from bakeoff.core.contract import Epochs, Step, Steps, learner
-from bakeoff.core.models import model_of
+from bakeoff.core.contract.learner import Epochs, Step, Steps, learner
+from bakeoff.core.contract.models import model_of
+from bakeoff.core.numeric.arrays import Floats, Ints
 
 
 @learner(multiclass=True, featureless=True)

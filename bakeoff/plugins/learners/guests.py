@@ -1,8 +1,8 @@
 """Any scikit-learn classifier, as `sklearn.NAME`."""
 
-from bakeoff.core.contract import Learner
-from bakeoff.core.errors import InputError, unknown
-from bakeoff.core.plugging.estimators import estimator_learner
+from bakeoff.core.contract.errors import InputError, unknown
+from bakeoff.core.contract.learner import Learner
+from bakeoff.core.registry.estimators import estimator_learner
 
 PREFIX = "sklearn."
 

@@ -6,11 +6,11 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from bakeoff.core import kernels
-from bakeoff.core.arrays import Floats
-from bakeoff.core.contract import Epochs, Step, Steps, Update, learner
-from bakeoff.core.models import Linear
-from bakeoff.core.parameters import Allowed
+from bakeoff.core.contract.learner import Epochs, Step, Steps, Update, learner
+from bakeoff.core.contract.models import Linear
+from bakeoff.core.contract.parameters import Allowed
+from bakeoff.core.numeric import kernels
+from bakeoff.core.numeric.arrays import Floats
 from bakeoff.plugins.learners.perceptron import Rule
 from bakeoff.plugins.learners.weights import Rate, RateOrAuto
 

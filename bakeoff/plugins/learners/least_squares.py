@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from bakeoff.core.arrays import Floats
-from bakeoff.core.contract import Epochs, Step, Steps, learner
-from bakeoff.core.models import Linear
+from bakeoff.core.contract.learner import Epochs, Step, Steps, learner
+from bakeoff.core.contract.models import Linear
+from bakeoff.core.numeric.arrays import Floats
 from bakeoff.plugins.learners.adaline import mean_squared_error
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bakeoff.core.arrays import Floats, Ints
-from bakeoff.core.contract import Epochs, Step, Steps, Update, learner
-from bakeoff.core.kernels import Matrix, Rows, Vector, Weights, add_row, dot, kernel, row_at
-from bakeoff.core.models import Linear
+from bakeoff.core.contract.learner import Epochs, Step, Steps, Update, learner
+from bakeoff.core.contract.models import Linear
+from bakeoff.core.numeric.arrays import Floats, Ints
+from bakeoff.core.numeric.kernels import Matrix, Rows, Vector, Weights, add_row, dot, kernel, row_at
 from bakeoff.plugins.learners.adaline import safe_rate
 from bakeoff.plugins.learners.weights import Init, RateOrAuto, first_weights
 

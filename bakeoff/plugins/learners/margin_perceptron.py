@@ -4,10 +4,10 @@ from typing import Annotated
 
 import numpy as np
 
-from bakeoff.core.arrays import Floats
-from bakeoff.core.contract import Epochs, Steps, learner
-from bakeoff.core.models import Linear
-from bakeoff.core.parameters import Allowed
+from bakeoff.core.contract.learner import Epochs, Steps, learner
+from bakeoff.core.contract.models import Linear
+from bakeoff.core.contract.parameters import Allowed
+from bakeoff.core.numeric.arrays import Floats
 from bakeoff.plugins.learners.perceptron import Walk
 from bakeoff.plugins.learners.weights import Rate
 

@@ -6,9 +6,11 @@ from typing import Annotated, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from bakeoff.core.arrays import Floats, Ints
-from bakeoff.core.contract import PAUSE, Epochs, Pause, Step, Steps, Update, learner
-from bakeoff.core.kernels import (
+from bakeoff.core.contract.learner import PAUSE, Epochs, Pause, Step, Steps, Update, learner
+from bakeoff.core.contract.models import Linear, Model
+from bakeoff.core.contract.parameters import Allowed
+from bakeoff.core.numeric.arrays import Floats, Ints
+from bakeoff.core.numeric.kernels import (
     Matrix,
     Positions,
     Rows,
@@ -20,9 +22,7 @@ from bakeoff.core.kernels import (
     kernel,
     row_at,
 )
-from bakeoff.core.models import Linear, Model
-from bakeoff.core.parameters import Allowed
-from bakeoff.core.results import Stop
+from bakeoff.core.results.document import Stop
 from bakeoff.plugins.learners.weights import Init, Rate, first_weights
 
 Rule: TypeAlias = Literal["error", "sign"]

@@ -6,10 +6,10 @@ from typing import Literal
 
 import numpy as np
 
-from bakeoff.core.arrays import Floats
-from bakeoff.core.contract import Epochs, Steps, Update, learner
-from bakeoff.core.kernels import score
-from bakeoff.core.models import Linear
+from bakeoff.core.contract.learner import Epochs, Steps, Update, learner
+from bakeoff.core.contract.models import Linear
+from bakeoff.core.numeric.arrays import Floats
+from bakeoff.core.numeric.kernels import score
 from bakeoff.plugins.learners.perceptron import Epoch, MaxUpdates, Pick, Rule, Walk
 from bakeoff.plugins.learners.sieve import Sieve
 from bakeoff.plugins.learners.weights import Init, Rate, first_weights

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from bakeoff.core.arrays import Floats, Ints
+from bakeoff.core.numeric.arrays import Floats, Ints
 
 ROWS_AT_ONCE = 255  # so that a count of errors fits in a byte
 FEWEST_ROWS_SORTED = 1_000

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from bakeoff.core import kernels
-from bakeoff.core.arrays import Floats, Ints
-from bakeoff.core.contract import Epochs, Steps, learner
+from bakeoff.core.contract.learner import Epochs, Steps, learner
+from bakeoff.core.numeric import kernels
+from bakeoff.core.numeric.arrays import Floats, Ints
 from bakeoff.plugins.learners.perceptron import Rule, Walk
 from bakeoff.plugins.learners.weights import Rate
 

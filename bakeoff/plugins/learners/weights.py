@@ -4,9 +4,9 @@ from typing import Annotated, Literal, TypeAlias
 
 import numpy as np
 
-from bakeoff.core.arrays import Floats
-from bakeoff.core.errors import InputError
-from bakeoff.core.parameters import Allowed
+from bakeoff.core.contract.errors import InputError
+from bakeoff.core.contract.parameters import Allowed
+from bakeoff.core.numeric.arrays import Floats
 
 Rate: TypeAlias = Annotated[float, Allowed("number", above=0)]
 RateOrAuto: TypeAlias = Annotated[float | Literal["auto"], Allowed("number", ("auto",), above=0)]

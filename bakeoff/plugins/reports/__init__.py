@@ -2,8 +2,8 @@
 
 from importlib import import_module
 
-from bakeoff.core.report import Report
-from bakeoff.core.results import Document
+from bakeoff.core.results.document import Document
+from bakeoff.core.results.report import Report
 
 
 def _report(name: str, extension: str, module: str, function: str = "render") -> Report:

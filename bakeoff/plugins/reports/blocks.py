@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from bakeoff.core.results import Overall
+from bakeoff.core.results.document import Overall
 from bakeoff.plugins.reports.study import Study
 
 _NUMERIC = re.compile(r"[-+<\d.,e%± ]*( m?s)?|[-+\d.]+ to [-+\d.]+")

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from bakeoff.core.commands.checking import Checked
 from bakeoff.core.commands.saved_models import Predictions
-from bakeoff.core.errors import counted
-from bakeoff.core.parameters import with_defaults
-from bakeoff.core.plugging.registry import Registry
+from bakeoff.core.contract.errors import counted
+from bakeoff.core.contract.parameters import with_defaults
+from bakeoff.core.registry.registry import Registry
 from bakeoff.plugins.reports.blocks import Block, Heading, Paragraph, Table
 from bakeoff.plugins.reports.text import spreadsheet_safe
 

@@ -2,7 +2,7 @@
 
 import re
 
-from bakeoff.core.results import Document
+from bakeoff.core.results.document import Document
 from bakeoff.plugins.reports.blocks import Block, Heading, Paragraph, Plots, Table
 from bakeoff.plugins.reports.columns import Column, fitted
 from bakeoff.plugins.reports.listing import listing

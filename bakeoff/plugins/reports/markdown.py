@@ -4,7 +4,7 @@ import re
 
 from rich.cells import cell_len
 
-from bakeoff.core.results import Document
+from bakeoff.core.results.document import Document
 from bakeoff.plugins.reports.blocks import Block, Command, Heading, Paragraph, Plots, Table
 from bakeoff.plugins.reports.columns import padded
 from bakeoff.plugins.reports.listing import listing

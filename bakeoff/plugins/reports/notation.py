@@ -1,6 +1,6 @@
 """How numbers and metrics are written for people."""
 
-from bakeoff.core.results import Series, Spread
+from bakeoff.core.results.document import Series, Spread
 
 ABSENT = "-"
 

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bakeoff.core.running.race import Progress
+from bakeoff.core.study.race import Progress
 from bakeoff.plugins.reports.text import printable
 
 DELAY = 0.5

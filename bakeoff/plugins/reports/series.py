@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from bakeoff.core.results import LearnerResult
+from bakeoff.core.results.document import LearnerResult
 from bakeoff.plugins.reports.study import Quantity, Study, values_of
 
 Values: TypeAlias = NDArray[np.float64]

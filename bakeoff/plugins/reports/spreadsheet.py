@@ -5,8 +5,8 @@ import io
 from collections.abc import Iterator, Sequence
 from typing import get_args
 
-from bakeoff.core.judging.metrics import TITLES
-from bakeoff.core.results import Document, Series
+from bakeoff.core.results.document import Document, Series
+from bakeoff.core.stats.metrics import TITLES
 from bakeoff.plugins.reports.outline.models import trace_header, traces_of
 from bakeoff.plugins.reports.study import Quantity, Study, mean_of, spread_of, stop_of, studies
 from bakeoff.plugins.reports.text import printable, spreadsheet_safe

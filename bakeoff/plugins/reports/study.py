@@ -4,9 +4,9 @@ from collections import Counter
 from math import fsum, inf
 from typing import Literal, NamedTuple, TypeAlias
 
-from bakeoff.core.judging.metrics import TITLES
-from bakeoff.core.plugging.contenders import BASELINE
-from bakeoff.core.results import DataSummary, Document, LearnerResult, Spread
+from bakeoff.core.registry.contenders import BASELINE
+from bakeoff.core.results.document import DataSummary, Document, LearnerResult, Spread
+from bakeoff.core.stats.metrics import TITLES
 
 MANY_REPEATS = 20
 

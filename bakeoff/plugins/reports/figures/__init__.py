@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
-from bakeoff.core.errors import InputError
-from bakeoff.core.results import Document, Overall
+from bakeoff.core.contract.errors import InputError
+from bakeoff.core.results.document import Document, Overall
 from bakeoff.plugins.reports.figures import confusion, curves, ranks, regions, scores
 from bakeoff.plugins.reports.figures.chart import Chart, sheet
 from bakeoff.plugins.reports.figures.style import house_style

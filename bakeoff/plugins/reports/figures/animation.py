@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image
 
-from bakeoff.core.errors import InputError, counted
-from bakeoff.core.results import DataSummary, Document, Points, Region, TraceEntry
+from bakeoff.core.contract.errors import InputError, counted
+from bakeoff.core.results.document import DataSummary, Document, Points, Region, TraceEntry
 from bakeoff.plugins.reports.figures import regions
 from bakeoff.plugins.reports.figures.chart import Chart, sheet
 from bakeoff.plugins.reports.figures.style import house_style

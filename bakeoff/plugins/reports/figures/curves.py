@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from bakeoff.core.results import LearnerResult
+from bakeoff.core.results.document import LearnerResult
 from bakeoff.plugins.reports import series
 from bakeoff.plugins.reports.figures.chart import Chart
 from bakeoff.plugins.reports.figures.style import BLUE, GREY, ORANGE, VERMILION, label, percent_tick

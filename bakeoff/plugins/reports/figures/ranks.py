@@ -8,7 +8,7 @@ from math import ceil
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from bakeoff.core.results import Overall
+from bakeoff.core.results.document import Overall
 from bakeoff.plugins.reports.figures.chart import Chart
 from bakeoff.plugins.reports.figures.style import BLUE, GREY, label
 

@@ -11,7 +11,7 @@ from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from numpy.typing import NDArray
 
-from bakeoff.core.results import DataSummary, Points, Region
+from bakeoff.core.results.document import DataSummary, Points, Region
 from bakeoff.plugins.reports.figures.chart import Chart
 from bakeoff.plugins.reports.figures.style import COLOURS, GREY, colour, label, marker
 from bakeoff.plugins.reports.study import Study

@@ -9,7 +9,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from bakeoff.core.results import LearnerResult, Submission
+from bakeoff.core.results.document import LearnerResult, Submission
 from bakeoff.plugins.reports import notation
 from bakeoff.plugins.reports.figures.chart import Chart
 from bakeoff.plugins.reports.figures.style import BLUE, colour, label, marker, percent_tick

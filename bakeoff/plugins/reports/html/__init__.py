@@ -6,7 +6,7 @@ from functools import partial
 
 import jinja2
 
-from bakeoff.core.results import Document
+from bakeoff.core.results.document import Document
 from bakeoff.plugins.reports.blocks import Plots
 from bakeoff.plugins.reports.listing import listing
 from bakeoff.plugins.reports.outline import outline, summary, title

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import asdict
 
-from bakeoff.core.results import Document
+from bakeoff.core.results.document import Document
 from bakeoff.plugins.reports.blocks import Block, Command, Heading, Paragraph, Plots, Table
 from bakeoff.plugins.reports.outline import data, details, grades, models, ranking
 from bakeoff.plugins.reports.study import Study, studies

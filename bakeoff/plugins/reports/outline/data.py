@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from bakeoff.core.errors import counted, listed
-from bakeoff.core.results import ColumnSummary, DataSummary
+from bakeoff.core.contract.errors import counted, listed
+from bakeoff.core.results.document import ColumnSummary, DataSummary
 from bakeoff.plugins.reports.blocks import Block, Heading, Paragraph, Table
 from bakeoff.plugins.reports.notation import count, digits_to_tell_apart, number, percent
 from bakeoff.plugins.reports.study import Study

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 from math import isfinite
 
-from bakeoff.core.judging.metrics import TITLES
-from bakeoff.core.results import Comparison, Overall, OverallPair
+from bakeoff.core.results.document import Comparison, Overall, OverallPair
+from bakeoff.core.stats.metrics import TITLES
 from bakeoff.plugins.reports import notation, series
 from bakeoff.plugins.reports.blocks import Block, Heading, Paragraph, Table
 from bakeoff.plugins.reports.study import Study, confusion_of, spread_of

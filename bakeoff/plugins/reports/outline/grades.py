@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from bakeoff.core.errors import counted
-from bakeoff.core.results import Document, Submission
+from bakeoff.core.contract.errors import counted
+from bakeoff.core.results.document import Document, Submission
 from bakeoff.plugins.reports.blocks import Block, Heading, Paragraph, Table
 from bakeoff.plugins.reports.notation import ABSENT, count, digits_to_tell_apart, number
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from bakeoff.core.errors import counted
-from bakeoff.core.results import DataSummary, Run, TraceEntry
+from bakeoff.core.contract.errors import counted
+from bakeoff.core.results.document import DataSummary, Run, TraceEntry
 from bakeoff.plugins.reports.blocks import Block, Equations, Heading, Paragraph, Table
 from bakeoff.plugins.reports.notation import number
 from bakeoff.plugins.reports.study import Study

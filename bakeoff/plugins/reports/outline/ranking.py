@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bakeoff.core.judging.metrics import TITLES
-from bakeoff.core.results import LearnerResult, Overall
+from bakeoff.core.results.document import LearnerResult, Overall
+from bakeoff.core.stats.metrics import TITLES
 from bakeoff.plugins.reports import notation
 from bakeoff.plugins.reports.blocks import Block, Heading, Paragraph, Table
 from bakeoff.plugins.reports.series import quantity_name, samples

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from bakeoff.core.results import Document
+from bakeoff.core.results.document import Document
 from bakeoff.plugins.reports.blocks import (
     Block,
     Command,

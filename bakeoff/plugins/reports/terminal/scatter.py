@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bakeoff.core.results import DataSummary
+from bakeoff.core.results.document import DataSummary
 from bakeoff.plugins.reports.notation import digits_to_tell_apart, number
 from bakeoff.plugins.reports.terminal.canvas import Axis, canvas, framed
 from bakeoff.plugins.reports.terminal.screen import WIDEST_PROSE, Screen

@@ -1,0 +1,124 @@
+"""The learner contract: what a learner is given, and what it yields."""
+
+import enum
+import inspect
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, Literal, NamedTuple, TypeAlias, overload
+
+from msgspec import Struct
+
+from bakeoff.core.contract.models import Linear, Model
+from bakeoff.core.contract.parameters import Parameter, parameters_of
+from bakeoff.core.numeric.arrays import Floats, Ints
+from bakeoff.core.results.document import Stop
+
+Epochs: TypeAlias = Iterable[Ints]
+LossFunction: TypeAlias = Callable[[Floats, Floats], float]  # of the labels and the scores
+Strategy: TypeAlias = Literal["one-vs-rest", "one-vs-one", "multiclass"]
+
+
+class Update(NamedTuple):
+    """One entry of a trace."""
+
+    row: int  # of X
+    model: Linear  # the weights after the update
+    kept: Linear | None = None  # the weights the learner would answer with, if they differ
+
+
+class Step(Struct):
+    """A model, and what else a learner has to say about the epoch that made it."""
+
+    model: Model
+    updates: int | None = None
+    loss: float | LossFunction | None = None  # a function reuses the scores bakeoff computes
+    stop: Stop | None = None
+    notes: str | Sequence[str] = ()
+    trace: Iterable[Update] | None = None  # read only when wanted, so a generator costs nothing
+    start: Linear | None = None  # the weights before any training, if they are not zero
+    history: Mapping[str, Sequence[float]] | None = None  # whole curves of a one-shot learner
+
+
+class Pause(enum.Enum):
+    """Yielded within an epoch, it lets the other classes' learners use the rows now in cache."""
+
+    PAUSE = enum.auto()
+
+
+PAUSE = Pause.PAUSE
+Steps: TypeAlias = Iterator[Step | Pause]
+
+
+class Profile(Struct, frozen=True):
+    """All that is known of a learner without its code."""
+
+    name: str
+    summary: str
+    parameters: dict[str, Parameter]
+    strategy: Strategy = "one-vs-rest"
+    max_rows: int | None = None
+    featureless: bool = False
+    plain_class: bool = False  # it runs its own epochs
+
+
+class Learner:
+    """A learner function with its profile. Calling it calls the function."""
+
+    def __init__(self, function: Callable[..., Any], profile: Profile, source: Any = None) -> None:
+        self.function, self.profile = function, profile
+        self.source = function if source is None else source  # what the author wrote
+        self.takes_rng = "rng" in inspect.signature(function).parameters
+        self.__doc__ = self.source.__doc__
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self.function(*args, **kwargs)
+
+    def __repr__(self) -> str:
+        return f"<learner {self.profile.name}>"
+
+
+def name_of(function: Callable[..., Any]) -> str:
+    """What users call a learner's or a dataset's function: `and_` is and, `my_rule` is my-rule."""
+    return function.__name__.strip("_").replace("_", "-")
+
+
+def summary_of(thing: object) -> str:
+    """The first line of a docstring."""
+    return (thing.__doc__ or "").strip().partition("\n")[0]
+
+
+@overload
+def learner(function: Callable[..., Any], /) -> Learner: ...
+@overload
+def learner(
+    *, multiclass: bool = False, max_rows: int | None = None, featureless: bool = False
+) -> Callable[[Callable[..., Any]], Learner]: ...
+def learner(
+    function: Callable[..., Any] | None = None,
+    /,
+    *,
+    multiclass: bool = False,
+    max_rows: int | None = None,
+    featureless: bool = False,
+) -> Learner | Callable[[Callable[..., Any]], Learner]:
+    """Make a learner of a generator function `(X, y, epochs, *, parameters...)`.
+
+    `multiclass` gives it `y` in 0..k-1 and takes a column of scores a class. `max_rows` refuses
+    larger training sets. `featureless` says that it ignores `X`, as a baseline does.
+    """
+
+    def decorate(function: Callable[..., Any]) -> Learner:
+        if not inspect.isfunction(function):
+            raise TypeError("@learner goes on a function; a class with fit and predict needs none")
+        given = list(inspect.signature(function).parameters)[:3]
+        parameters = parameters_of(function, keyword_only=True)
+        profile = Profile(
+            name=name_of(function),
+            summary=summary_of(function),
+            parameters={key: value for key, value in parameters.items() if key not in given},
+            strategy="multiclass" if multiclass else "one-vs-rest",
+            max_rows=max_rows,
+            featureless=featureless,
+        )
+        return Learner(function, profile)
+
+    return decorate if function is None else decorate(function)

@@ -1,0 +1,238 @@
+"""Decides whether a column holds numbers or categories, and reads its cells as such."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from bakeoff.core.contract.errors import listed
+from bakeoff.core.data.dataset import Feature
+from bakeoff.core.data.numerals import (
+    Numeral,
+    evident_mark,
+    is_ambiguous,
+    number_name,
+    parse_number,
+)
+from bakeoff.core.data.spellings import (
+    MISSING_AMONG_NUMBERS,
+    MISSING_WORDS,
+    in_order,
+    meant_as_categories,
+    missing_among,
+    usual_spellings,
+)
+from bakeoff.core.data.table import Table, Texts, as_texts
+from bakeoff.core.data.values import GLANCE, Values
+from bakeoff.core.numeric.arrays import Floats
+from bakeoff.core.results.options import Options
+
+STRAY_SHARE = 0.05
+FEW_WORDS = 3
+FEW_NUMBERS = 10
+
+
+class Cells:
+    """Reads the columns of one table."""
+
+    def __init__(self, table: Table, options: Options) -> None:
+        self.table = table
+        self.options = options
+
+    def values(self, position: int, *, categorical: bool = False) -> Values:
+        """A column as what it appears to be, or as categories if told so."""
+        column = self.table.columns[position]
+        if not isinstance(column, Texts):
+            values = self.numbers(position)
+            return values.as_categories() if categorical else values
+        if categorical or column.categorical:
+            return self.categories(position)
+        mark = self.mark(position)
+        if not any(parse_number(spelling, mark) for spelling in column.spellings[:GLANCE]):
+            return self.categories(position)
+        values, words = self._parse(position, column, mark)
+        if not words:
+            return values
+        mixed = self.categories(position)
+        if _are_strays(words, values):
+            mixed.problem = self._stray(position, words) + ", or the column with --categorical"
+        return mixed
+
+    def numbers(self, position: int, known_mark: str | None = None) -> Values:
+        """A column that has to be numbers."""
+        column = self.table.columns[position]
+        if isinstance(column, Texts):
+            values, words = self._parse(position, column, self.mark(position, known_mark))
+            if words:
+                values.problem = self._stray(position, words)
+            return values
+        if self._missing_numbers:
+            column = np.where(np.isin(column, self._missing_numbers), np.nan, column)
+        feature = Feature(self.table.names[position], position, decimal=self._file_mark or ".")
+        return Values(feature, column, self._infinity(position, column))
+
+    def categories(self, position: int) -> Values:
+        name = self.table.names[position]
+        texts = self.named_cells(position)
+        counts = _tally(texts)
+        missing = self.missing(texts.spellings)
+        kept = set() if self.options.missing else meant_as_categories(missing, counts)
+        notes = [
+            f"'{word}' in '{name}' is read as a category; --missing {word} makes it missing."
+            for word in sorted(kept)
+        ]
+        for word in missing - kept:
+            del counts[word]
+        usual = {} if self.options.exact_text else usual_spellings(counts)
+        if usual:
+            merges = listed(f"'{variant}' as '{spelling}'" for variant, spelling in usual.items())
+            notes.append(f"Read {merges} in '{name}'; --exact-text keeps them apart.")
+        categories = tuple(in_order(word for word in counts if word not in usual))
+        positions = {category: float(at) for at, category in enumerate(categories)}
+        data = np.array([positions.get(usual.get(s, s), np.nan) for s in texts.spellings])
+        feature = Feature(name, position, categories, self.mark(position))
+        return Values(feature, data[texts.codes], notes=notes)
+
+    def named_cells(self, position: int, known_mark: str | None = None) -> Texts:
+        """A column as text, with each number under its one name."""
+        column = self.table.columns[position]
+        texts = as_texts(column)
+        mark = self.mark(position, known_mark) if isinstance(column, Texts) else "."
+
+        def name_of(spelling: str) -> str:
+            numeral = None if spelling[:1].isalpha() else parse_number(spelling, mark)
+            if numeral is None or numeral.unit or np.isinf(numeral.value):
+                return spelling
+            return "" if numeral.value in self._missing_numbers else number_name(numeral.value)
+
+        return Texts([name_of(spelling) for spelling in texts.spellings], texts.codes)
+
+    def missing(self, spellings: Sequence[str]) -> set[str]:
+        return missing_among(spellings, self.options.missing or MISSING_WORDS)
+
+    def mark(self, position: int, known_mark: str | None = None) -> str:
+        return self._settled_mark(position) or known_mark or "."
+
+    def complaint(self, position: int, row: int, what: str) -> str:
+        table = self.table
+        return f"{table.name}, {table.place([row])}: '{table.names[position]}' has {what}"
+
+    def _settled_mark(self, position: int) -> str | None:
+        return self.options.decimal or self._own_marks[position] or self._file_mark
+
+    @cached_property
+    def _own_marks(self) -> list[str | None]:
+        return [
+            evident_mark(column.spellings) if isinstance(column, Texts) else None
+            for column in self.table.columns
+        ]
+
+    @cached_property
+    def _marks_seen(self) -> set[str]:
+        return {mark for mark in (self.table.decimal, *self._own_marks) if mark}
+
+    @cached_property
+    def _file_mark(self) -> str | None:
+        return next(iter(self._marks_seen)) if len(self._marks_seen) == 1 else None
+
+    @cached_property
+    def _missing_numbers(self) -> list[float]:
+        numerals = (parse_number(word.strip(), ".") for word in self.options.missing)
+        return [numeral.value for numeral in numerals if numeral]
+
+    def _parse(self, position: int, texts: Texts, mark: str) -> tuple[Values, Counter[str]]:
+        """The column's numbers, and a count of the cells that are neither numbers nor missing."""
+        counts = _tally(texts)
+        for word in missing_among(counts, self.options.missing or MISSING_AMONG_NUMBERS):
+            del counts[word]
+        parsed = {spelling: parse_number(spelling, mark) for spelling in counts}
+        units: Counter[str] = Counter()
+        for spelling, numeral in parsed.items():
+            if numeral:
+                units[numeral.unit] += counts[spelling]
+        unit = max(units, key=units.__getitem__, default="")
+        numerals = {s: n for s, n in parsed.items() if n and n.unit == unit}
+        words = Counter({s: count for s, count in counts.items() if s not in numerals})
+
+        numbers = np.array(
+            [numerals[s].value if s in numerals else np.nan for s in texts.spellings]
+        )
+        numbers[np.isin(numbers, self._missing_numbers)] = np.nan
+        feature = Feature(self.table.names[position], position, decimal=mark, unit=unit)
+        values = Values(feature, numbers[texts.codes], notes=_number_notes(feature, numerals))
+        values.problem = self._infinity(position, values.data)
+        if not self.options.missing and _is_measurement(values):
+            del words["None"]  # how Python writes a missing number
+        return values, words
+
+    def ambiguity(self, position: int) -> str | None:
+        """The refusal for a column that reads as different numbers under the two marks."""
+        column = self.table.columns[position]
+        if not isinstance(column, Texts) or self._settled_mark(position):
+            return None
+        doubt_points = self.table.points_may_group or bool(self._marks_seen)
+        for spelling in column.spellings:
+            if ("," in spelling or doubt_points) and is_ambiguous(spelling):
+                what = f"'{spelling}', in which the mark may be decimal or separate thousands"
+                cure = "; name the decimal mark with --decimal . or --decimal ,"
+                return self.complaint(position, _first_row(column, {spelling}), what + cure)
+        return None
+
+    def _infinity(self, position: int, data: Floats) -> str | None:
+        infinite = np.isinf(data)
+        if not infinite.any():
+            return None
+        what = "an infinite value; correct it, or read it as missing with --missing inf,-inf"
+        return self.complaint(position, int(infinite.argmax()), what)
+
+    def _stray(self, position: int, words: Counter[str]) -> str:
+        texts = as_texts(self.table.columns[position])
+        row = _first_row(texts, set(words))
+        word = texts.spellings[texts.codes[row]]
+        may_be_header = row == 0 and not self.table.named and self.table.lines is not None
+        return self.complaint(
+            position,
+            row,
+            f"{word[:40]!r} among numbers; correct it, "
+            + ("mark a header with --header, " if may_be_header else "")
+            + "or declare the word with --missing",
+        )
+
+
+def _tally(texts: Texts) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for spelling, count in zip(texts.spellings, texts.counts().tolist(), strict=True):
+        if count:
+            counts[spelling] = counts.get(spelling, 0) + count
+    return counts
+
+
+def _first_row(texts: Texts, spellings: set[str]) -> int:
+    return int(np.array([s in spellings for s in texts.spellings])[texts.codes].argmax())
+
+
+def _is_measurement(numbers: Values) -> bool:
+    return numbers.has_more_than(FEW_NUMBERS if numbers.is_whole else FEW_WORDS)
+
+
+def _are_strays(words: Counter[str], numbers: Values) -> bool:
+    """Whether words among numbers are mistakes, and not the sign of a column of categories."""
+    if set(words) == {"None"}:
+        return False
+    word_cells, number_cells = words.total(), len(numbers.present)
+    if word_cells < STRAY_SHARE * (word_cells + number_cells):
+        return True
+    outnumbered = word_cells < number_cells
+    if outnumbered and not numbers.is_whole and len(numbers.distinct) > len(words):
+        return True
+    if len(words) <= FEW_WORDS and _is_measurement(numbers):
+        return True
+    return word_cells == 1 and numbers.has_more_than(FEW_WORDS)
+
+
+def _number_notes(feature: Feature, numerals: dict[str, Numeral]) -> list[str]:
+    for spelling, numeral in numerals.items():
+        if numeral.unit or numeral.grouped:
+            return [f"Read '{spelling}' in '{feature.name}' as {number_name(numeral.value)}."]
+    return []

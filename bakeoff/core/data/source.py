@@ -1,0 +1,117 @@
+"""An open file, as bytes, or as text in lines and in passages of lines."""
+
+import codecs
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import BinaryIO, NamedTuple
+
+from bakeoff.core.contract.errors import InputError
+from bakeoff.core.data.dataset import Schema
+from bakeoff.core.results.options import Options
+
+HEAD_BYTES = 2**16
+HEAD_LINES = 100
+HEAD_LONG_LINES = 20  # fewer will do when they are too long to be titles
+LONG_LINE = 2_000
+BLOCK_BYTES = 2**20
+DETECTED_BYTES = 2**24  # a later byte that does not fit the encoding is refused, by line
+UNICODE = (
+    "ascii",
+    "utf-8",
+    "utf-8-sig",
+    *(f"utf-{n}{end}" for n in (16, 32) for end in ("", "-le", "-be")),
+)
+# A table has few words to judge by, so each rarer candidate takes files from the common ones.
+LEGACY = (
+    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1256", "cp874", "cp850", "mac-roman"),
+    *("koi8-r", "gb18030", "cp932", "euc-jp", "cp949"),
+)
+LINE_END = re.compile(r"\r{0,2}\n|\r")
+
+
+class Passage(NamedTuple):
+    """A run of whole lines."""
+
+    text: str
+    reach: float  # the share of the file that has been read so far
+    is_last: bool = False
+
+    def lines(self) -> list[str]:
+        # A byte order mark opens each of several files that were joined.
+        text = self.text.replace("\ufeff", "").replace("\r\r\n", "\r\n")
+        return io.StringIO(text, newline=None).readlines()
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    file: BinaryIO
+    size: int
+    options: Options
+    like: Schema | None
+    encoding: str = ""  # set once the file is known to be text
+
+    def read(self, count: int | None = None) -> bytes:
+        """The first bytes, or all of them."""
+        self.file.seek(0)
+        return self.file.read(self.size if count is None else count)
+
+    @cached_property
+    def head(self) -> list[str]:
+        """The first lines: enough of them to tell how the file is written."""
+        lines: list[str] = []
+        for passage in self.passages(HEAD_BYTES):
+            lines += passage.lines()
+            long_lines = sum(len(line) > LONG_LINE for line in lines)
+            if len(lines) >= HEAD_LINES or long_lines >= HEAD_LONG_LINES:
+                break
+        return lines
+
+    def lines(self) -> list[str]:
+        return [line for passage in self.passages(BLOCK_BYTES) for line in passage.lines()]
+
+    def passages(self, size: int, tail: int = 2) -> Iterator[Passage]:
+        """The text in passages of about `size` bytes, and a last of `tail` characters or more."""
+        self.file.seek(0)
+        decoder = codecs.getincrementaldecoder(self.encoding)()
+        text, more = "", True
+        while more:
+            data = self.file.read(max(size, len(text)))
+            more = bool(data)
+            try:
+                text += decoder.decode(data, final=not more)
+            except UnicodeError as error:
+                raise self._undecodable(error) from None
+            end = max(text.rfind(mark, 0, -tail) for mark in "\r\n")
+            if more and end >= 0 and (found := LINE_END.match(text, end)):
+                passage, text = text[: found.end()], text[found.end() :]
+                yield Passage(passage, min(1.0, (self.file.tell() - len(text)) / self.size))
+        yield Passage(text.removesuffix("\x1a"), 1.0, True)  # Ctrl-Z closes old DOS files
+
+    def error(self, line: int, cause: str) -> InputError:
+        return InputError(f"{self.name}, line {line}: {cause}")
+
+    def _undecodable(self, error: UnicodeError) -> InputError:
+        unread = len(getattr(error, "object", b"")) - getattr(error, "start", 0)
+        line = self.read(self.file.tell() - unread).count(b"\n") + 1
+        return self.error(line, f"not valid {self.encoding}; name the right --encoding")
+
+
+def as_text(source: Source) -> Source:
+    import chardet
+
+    encoding = source.options.encoding
+    if not encoding:
+        start, known = source.read(DETECTED_BYTES), (*UNICODE, *LEGACY)
+        found = chardet.detect(start, max_bytes=DETECTED_BYTES, include_encodings=known)["encoding"]
+        encoding = "utf-8" if found == "ascii" else found  # its superset, for the rest of the file
+    if encoding is None:
+        raise InputError(f"{source.name} is a binary file, not a table in a format bakeoff reads")
+    try:
+        "".encode(encoding)
+    except (LookupError, ValueError):
+        raise InputError(f"unknown encoding '{encoding}'") from None
+    return replace(source, encoding=codecs.lookup(encoding).name)

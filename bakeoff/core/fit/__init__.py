@@ -1,0 +1,1 @@
+"""From training rows to a fitted model: preparation, the training loop, traces and saving."""

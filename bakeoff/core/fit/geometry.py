@@ -1,0 +1,133 @@
+"""Two-dimensional views of the data and of a model, small enough to keep in the result."""
+
+import numpy as np
+from msgspec import Struct
+
+from bakeoff.core.contract.models import Model, decide, lines_of
+from bakeoff.core.data.dataset import Dataset
+from bakeoff.core.fit.folds import Fold
+from bakeoff.core.fit.preparation import category_counts, input_names, prepare, scaling
+from bakeoff.core.numeric.arrays import Floats, Ints, read_only
+from bakeoff.core.results.document import Points, Region
+
+POINTS_KEPT = 600
+GRID = 100
+GRID_CELLS = 5_000_000  # points x inputs that one region may cost
+
+
+class Plane(Struct):
+    """The point (u, v) stands for the inputs `origin + u * axes[0] + v * axes[1]`."""
+
+    origin: Floats
+    axes: Floats
+    points: Points
+
+    def region(self, model: Model, fold: Fold) -> Region | None:
+        if (lines := lines_of(model)) is not None:
+            own = fold.preparation.in_own_units(lines)
+            weights = own[:, :-1]
+            flat = np.column_stack((own[:, -1] + weights @ self.origin, weights @ self.axes.T))
+            return Region(lines=flat.tolist()) if np.isfinite(flat).all() else None
+        side = int(np.clip((GRID_CELLS / len(self.origin)) ** 0.5, 12, GRID))
+        u, v = (np.linspace(*ends, side) for ends in (self.points.x_range, self.points.y_range))
+        grid = np.column_stack((np.tile(u, side), np.repeat(v, side)))
+        inputs = fold.preparation.scale(self.origin + grid @ self.axes)
+        classes = decide(model, read_only(inputs), fold.classes)[0].reshape(side, side)
+        return Region(runs=[_run_lengths(row) for row in classes])
+
+
+def _run_lengths(row: Ints) -> list[int]:
+    starts = np.flatnonzero(np.diff(row, prepend=-1))
+    runs: list[int] = (
+        np.column_stack((row[starts], np.diff(starts, append=len(row)))).ravel().tolist()
+    )
+    return runs
+
+
+class Sample:
+    """Some rows of every class, encoded, in the data's own units."""
+
+    def __init__(self, data: Dataset, tested: Ints, test: tuple[Floats, Ints] | None) -> None:
+        rows = _some_rows(data.y, POINTS_KEPT * 2 // 3 if test else POINTS_KEPT)
+        X, self.y, self.tested = data.X[rows], data.y[rows], np.isin(rows, tested)
+        if test:
+            rows = _some_rows(test[1], POINTS_KEPT // 3)
+            X, self.y = np.vstack((X, test[0][rows])), np.append(self.y, test[1][rows])
+            self.tested = np.append(self.tested, np.ones(len(rows), dtype=bool))
+        self.inputs = prepare(X, category_counts(data.schema.features), "none")[1]
+        self.names = input_names(data.schema.features)
+        self.mean, self.factor = scaling(self.inputs, "standard")
+        self.standard = (self.inputs - self.mean) * self.factor
+        self.class_means = np.array(
+            [self.standard[self.y == c].mean(axis=0) for c in np.unique(self.y)]
+        )
+
+    def scatter(self) -> Points:
+        """The two inputs along which the classes' means lie furthest apart."""
+        if len(self.names) == 1:
+            spread = np.arange(len(self.y), dtype=np.float64)
+            note = "one feature; the rows are spread out upwards"
+            return self._points(self.inputs[:, 0], spread, self.names[0], "rows", note)
+        apart = (self.class_means**2).sum(axis=0)
+        # On an input of two values all points would lie on two lines.
+        ends = (self.inputs == self.inputs.min(axis=0)) | (self.inputs == self.inputs.max(axis=0))
+        apart[ends.all(axis=0)] *= 1e-3
+        a, b = sorted(np.argsort(-apart, kind="stable")[:2])
+        note = f"2 of the {len(self.names)} inputs, chosen to show the classes apart"
+        shown = note if len(self.names) > 2 else None
+        return self._points(
+            self.inputs[:, a], self.inputs[:, b], self.names[a], self.names[b], shown
+        )
+
+    def plane(self) -> Plane:
+        width = len(self.names)
+        if width <= 2:
+            return Plane(np.zeros(width), np.eye(2, width), self.scatter())
+        # The principal components of the rows could miss a class altogether; these cannot.
+        top = _main_directions(self.class_means)[: min(2, len(self.class_means) - 1)]
+        if len(top) < 2:
+            rest = _main_directions(self.standard - self.standard @ top.T @ top)
+            top = np.vstack((top, rest[: 2 - len(top)]))
+        through = "through" if len(self.class_means) <= 3 else "nearest to"
+        note = (
+            f"{width} inputs projected on the plane {through} the class means; regions are the "
+            "model's answers there"
+        )
+        u, v = top @ self.standard.T
+        axes = np.divide(top, self.factor, out=np.zeros_like(top), where=self.factor != 0)
+        return Plane(self.mean, axes, self._points(u, v, "direction 1", "direction 2", note))
+
+    def _points(self, x: Floats, y: Floats, x_label: str, y_label: str, note: str | None) -> Points:
+        return Points(
+            x_label=x_label,
+            y_label=y_label,
+            x=x.tolist(),
+            y=y.tolist(),
+            classes=self.y.tolist(),
+            tested=self.tested.tolist(),
+            x_range=_with_border(x),
+            y_range=_with_border(y),
+            projection=note,
+        )
+
+
+def _main_directions(points: Floats) -> Floats:
+    """Unit vectors, from the one along which the points spread most."""
+    directions = np.linalg.svd(points, full_matrices=False)[2]
+    upright: Floats = directions * np.sign(directions.sum(axis=1, keepdims=True) + 1e-9)
+    return upright
+
+
+def _some_rows(y: Ints, most: int) -> Ints:
+    if len(y) <= most:
+        return np.arange(len(y))
+    drawn = np.random.default_rng(0).choice(len(y), most, replace=False)
+    missed = set(np.flatnonzero(np.bincount(y)).tolist()) - set(y[drawn].tolist())
+    return np.sort(np.append(drawn, [(y == c).argmax() for c in missed]).astype(np.int64))
+
+
+def _with_border(values: Floats) -> tuple[float, float]:
+    low, high = float(values.min()), float(values.max())
+    border = 0.08 * high - 0.08 * low or 0.5 * abs(high) or 0.5
+    largest = float(np.finfo(np.float64).max)
+    return max(low - border, -largest), min(high + border, largest)

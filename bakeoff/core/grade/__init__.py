@@ -1,0 +1,1 @@
+"""A submission against a reference learner."""

@@ -1,1 +1,0 @@
-"""Compares students' submissions with a reference learner."""

@@ -1,1 +1,0 @@
-"""From runs to findings: metrics, tests, ranks and verdicts."""

@@ -1,0 +1,1 @@
+"""Arrays, compilation, and the primitives that visit one row."""

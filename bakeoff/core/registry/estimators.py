@@ -1,0 +1,70 @@
+"""A scikit-learn classifier as a learner."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+
+from bakeoff.core.contract.errors import InputError
+from bakeoff.core.contract.learner import Epochs, Learner, Profile, Step, Steps, summary_of
+from bakeoff.core.contract.models import Predictor
+from bakeoff.core.contract.parameters import Parameter, plain
+from bakeoff.core.numeric.arrays import Floats, Ints
+
+
+def is_estimator(thing: object) -> bool:
+    return hasattr(thing, "__sklearn_tags__") and hasattr(thing, "get_params")
+
+
+def estimator_learner(template: Any, name: str, source: type | None = None) -> Learner:
+    from sklearn.base import clone, is_regressor
+    from sklearn.utils._param_validation import InvalidParameterError
+
+    if is_regressor(template):
+        raise InputError(f"{name} is a regressor, not a classifier")
+
+    def train(
+        X: Floats, y: Ints, epochs: Epochs, *, rng: np.random.Generator, **given: Any
+    ) -> Steps:
+        estimator = clone(template).set_params(**given)
+        for key, value in estimator.get_params().items():
+            if key.rpartition("__")[2] == "random_state" and value is None:
+                estimator.set_params(**{key: int(rng.integers(2**31))})
+        rows = next(iter(epochs))
+        with warnings.catch_warnings(record=True) as raised:
+            warnings.simplefilter("always")
+            try:
+                estimator.fit(X[rows], y[rows])
+            except InvalidParameterError as error:
+                raise InputError(f"{name}: {error}") from None
+        notes = [str(warning.message).strip().partition("\n")[0] for warning in raised]
+        history = {"loss": getattr(estimator, "loss_curve_", ())}
+        yield Step(_predictor(estimator, X, y), stop="fitted", notes=notes, history=history)
+
+    parameters = {
+        key: Parameter(plain(value), None) for key, value in template.get_params().items()
+    }
+    profile = Profile(name, summary_of(type(template)), parameters, "multiclass", plain_class=True)
+    return Learner(train, profile, source or type(template))
+
+
+def _predictor(estimator: Any, X: Floats, y: Ints) -> Predictor:
+    def classes_of(X: Floats) -> Ints:
+        return np.asarray(estimator.predict(X), dtype=np.int64)
+
+    scorers = (getattr(estimator, name, None) for name in ("decision_function", "predict_proba"))
+    scores = next(filter(None, scorers), None)
+    if getattr(estimator, "decision_function_shape", None) == "ovo" and y.max() > 1:
+        scores = None
+    return Predictor(classes_of, scores, _lines(estimator, X[:100]))
+
+
+def _lines(estimator: Any, sample: Floats) -> Floats | None:
+    """Its weights, if they are the whole of its decision function."""
+    if not all(hasattr(estimator, name) for name in ("coef_", "intercept_", "decision_function")):
+        return None
+    weights = np.atleast_2d(estimator.coef_)
+    lines = np.column_stack((weights, np.broadcast_to(estimator.intercept_, len(weights))))
+    ours = sample @ lines[:, :-1].T + lines[:, -1]
+    theirs = np.reshape(estimator.decision_function(sample), (len(sample), -1))
+    return lines if ours.shape == theirs.shape and np.allclose(ours, theirs) else None

@@ -1,0 +1,1 @@
+"""The options, the result document, and their files."""

@@ -1,1 +1,0 @@
-"""From a dataset to runs: splits, preparation, training and its curves."""

@@ -1,0 +1,1 @@
+"""Metrics, tests and intervals: arrays in, numbers out."""

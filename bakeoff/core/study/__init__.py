@@ -1,0 +1,1 @@
+"""From a dataset to findings: the audit, splits, tasks and verdicts."""

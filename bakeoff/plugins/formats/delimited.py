@@ -1,0 +1,31 @@
+"""Delimited text: comma, semicolon, tab, bar or blanks."""
+
+from bakeoff.core.contract.errors import InputError
+from bakeoff.core.data.source import Source
+from bakeoff.core.data.table import Table
+from bakeoff.plugins.formats.dialect import find_dialect
+from bakeoff.plugins.formats.grid import Grid
+
+# Below this, loading the compiled scan takes longer than it saves.
+LARGE_BYTES = 2**20
+OTHER_FORMATS = {"JSON": ('{"', '[{"', "[["), "HTML or XML": ("<!doctype", "<html", "<?xml")}
+
+
+def read(source: Source) -> Table:
+    opening = "".join("".join(source.head[:10]).split()).lower()
+    for kind, openings in OTHER_FORMATS.items():
+        if opening.startswith(openings):
+            raise InputError(f"{source.name} is {kind}, not a table; save the data as CSV")
+    dialect = find_dialect(source)
+    reading = f"{dialect} text"
+    if source.encoding not in ("ascii", "utf-8", "utf-8-sig"):
+        reading += f" in {source.encoding}"
+    if source.size < LARGE_BYTES:
+        rows = dialect.rows(source, source.lines())
+        table = Grid(source, rows).table_of(rows, reading)
+    else:
+        from bakeoff.plugins.formats.large import read_large
+
+        table = read_large(source, dialect, reading)
+    table.points_may_group = dialect.separator == ";"
+    return table

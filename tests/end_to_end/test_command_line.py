@@ -1,0 +1,136 @@
+"""Refusals, saved files, start-up and installation."""
+
+import ast
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from support.running import ROOT, document, refusal, row, run
+
+SAVED = ROOT / "tests" / "saved"
+
+
+@pytest.mark.parametrize(
+    ("command", "named"),
+    [
+        ("compare -l percepton", "did you mean 'perceptron'"),
+        ("compare -l pocket:etta=1", "did you mean 'eta'"),
+        ("compare -l pocket:eta=0", "above 0"),
+        ("compare -l pocket:eta", "key=value"),
+        ("compare -l 'pocket:init=1 2'", "needs 3"),
+        ("compare -l sklearn.LogisticRegression:C=-1", "'C'"),
+        ("compare iris --classes setosa,virginca", "virginica"),
+        ("compare iris --features petal_lenght", "petal_length"),
+        ("compare iris --cv 1", "--cv"),
+        ("compare iris --cv 3 --train-only", "contradict"),
+        ("compare iris --features 1,2 --drop 2", "contradict"),
+        ("compare --debug --timeout 1", "contradict"),
+        ("compare iris --test-size nan", "--test-size"),
+        ("compare iris --redraw", "generated"),
+        ("compare --order fixd", "did you mean 'fixed'"),
+        ("compare --epoch 3", "--epochs"),
+        ("compare irs", "did you mean 'iris'"),
+        ("compare --sweep etta=1,2", "did you mean 'eta'"),
+        ("compare --out missing/r.json", "folder does not exist"),
+        ("compare --out r.docx", ".docx"),
+        ("compare mising.csv", "no such file: mising.csv"),
+        ("train iris --trace", "two classes"),
+        ("train iris --classes setosa,virginica --out t.gif", "two features"),
+    ],
+)
+def test_bad_input_gets_one_line(command, named):
+    assert named in refusal(command)
+
+
+def test_the_bare_command_imports_no_heavy_library():
+    lines = run("compare", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr.splitlines()
+    imported = {line.rpartition("|")[2].strip() for line in lines}
+    assert "numpy" in imported
+    assert not imported & {"pandas", "matplotlib", "scipy", "numba", "sklearn"}
+
+
+def test_the_printed_command_repeats_the_run():
+    first = document(
+        "compare linear:noise=0.1 -l 'pocket:init=1 0 0' --sweep eta=1,2 --cv 3 --seed 4"
+    )
+    second = document(" ".join(first["command"]).removeprefix("bakeoff "))
+    assert first["settings"] == second["settings"] and first["verdicts"] == second["verdicts"]
+
+
+def test_an_output_never_replaces_an_input():
+    Path("rows.csv").write_text(text := "".join(f"{i % 7},{i % 2}\n" for i in range(20)))
+    Path("link.csv").symlink_to("rows.csv")
+    for command in ("compare rows.csv --out link.csv", "train rows.csv --save ./rows.csv"):
+        assert "is an input" in refusal(command)
+    assert Path("rows.csv").read_text() == text and len(os.listdir()) == 2
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_an_output_never_replaces_a_pipe():
+    os.mkfifo("model.json")
+    assert "pipe" in refusal("train and --save model.json") and Path("model.json").is_fifo()
+
+
+def test_format_1_files_still_open():
+    shutil.copytree(SAVED, ".", dirs_exist_ok=True)
+    saved = json.loads(Path("result-1.json").read_text())
+    assert row(document("report result-1.json"), "perceptron") == row(saved, "perceptron")
+    assert "-0.04 - 0.112 * sepal_length" in run("report result-1.json").stdout
+    said = run("predict model-1.json -", stdin="sepal_length,petal_length\n5,1.4\n6,4.5\n").stdout
+    assert [line.split(",")[1] for line in said.splitlines()] == [
+        "prediction",
+        "setosa",
+        "versicolor",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("damage", "named"),
+    [
+        (lambda doc: doc.update(format=2), "newer"),
+        (lambda doc: doc.pop("datasets"), "damaged"),
+        (lambda doc: doc["results"][0].update(runs=[]), "damaged"),
+        (lambda doc: doc["results"][0]["runs"][0].update(weights=[1]), "damaged"),
+        (lambda doc: doc["results"][0]["runs"][0].update(epochs="two"), "damaged"),
+    ],
+)
+def test_a_newer_or_damaged_result_is_refused(damage, named):
+    doc = json.loads((SAVED / "result-1.json").read_text())
+    damage(doc)
+    Path("result.json").write_text(json.dumps(doc))
+    assert named in refusal("report result.json")
+
+
+def test_a_result_does_not_grow_with_the_rows():
+    assert len(run("compare linear:rows=200000 --epochs 2 --format json").stdout) < 200_000
+
+
+def test_a_built_wheel_runs_from_elsewhere_without_a_writable_cache():
+    build = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-index"]
+    subprocess.run([*build, "--no-build-isolation", "--target", "site", ROOT], check=True)
+    assert Path("site/bakeoff/py.typed").exists()
+    # A file where each cache folder should be stops even root from writing there.
+    for folder in Path("site").rglob("__pycache__"):
+        shutil.rmtree(folder)
+        folder.touch()
+    Path("home").touch()
+    env = {"PYTHONPATH": "site", "HOME": "home", "XDG_CACHE_HOME": "home"}
+    assert row(document("compare iris -l perceptron", env=env), "perceptron")["rank"] == 1
+    assert "Wrote" in run("new fresh", env=env).stdout
+
+
+def test_core_knows_no_plugin_and_no_interface():
+    banned = ("bakeoff.plugins", "bakeoff.cli", "rich", "matplotlib", "typer", "uniplot")
+    files = list((ROOT / "bakeoff" / "core").rglob("*.py"))
+    assert files
+    for file in files:
+        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                module = getattr(node, "module", None)
+                names = [f"{module}.{a.name}" if module else a.name for a in node.names]
+                assert not any(name.startswith(banned) for name in names), file
+                assert not getattr(node, "level", 0), file

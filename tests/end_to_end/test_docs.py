@@ -1,0 +1,60 @@
+"""The manual's code runs, in the order in which a page gives it."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support.running import ROOT, run
+
+PAGES = ["plugins", "coursework", "comparing", "learners", "reports"]
+
+
+def stand_ins_for_course_files():
+    random = np.random.RandomState(0)
+    for name in (
+        "hw1_15_train.dat",
+        "hw1_18_train.dat",
+        "hw1_18_test.dat",
+        "valve_train.txt",
+        "oil_train.txt",
+    ):
+        y = np.resize([1, -1], 12)
+        np.savetxt(name, np.column_stack((random.normal(size=(12, 4)) + y[:, None], y)), "%.4f")
+    np.savetxt("valve_test.txt", random.normal(size=(5, 4)), "%.4f")
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_a_pages_code_runs(page):
+    shutil.copytree(ROOT / "examples" / "assignment", ".", dirs_exist_ok=True)
+    stand_ins_for_course_files()
+    text = (ROOT / "docs" / f"{page}.md").read_text(encoding="utf-8")
+    blocks = re.findall(r"```(sh|python)\n(.*?)```", text, re.DOTALL)
+    env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    assert blocks
+    for language, code in blocks:
+        command = ["bash", "-ec", code] if language == "sh" else [sys.executable, "-c", code]
+        if named := re.match(r"# (\w+\.py)\n", code):
+            Path(named[1]).write_text(code)
+            if named[1].startswith("test_"):
+                command = [sys.executable, "-m", "pytest", named[1]]
+        done = subprocess.run(command, env=env, capture_output=True, text=True)
+        assert done.returncode == 0, code + done.stdout + done.stderr
+
+
+def test_the_readme_shows_the_real_output():
+    def without_times(text):
+        return re.sub(r" *([\d.]+ m?s|time)$|─+$", "", text, flags=re.MULTILINE)
+
+    shown = re.search(r"```text\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL)[1]
+    assert without_times(shown) == without_times(run("compare").stdout)
+
+
+def test_links_lead_somewhere():
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
+        for target in re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8")):
+            assert (page.parent / target).exists(), f"{page.name}: {target}"
