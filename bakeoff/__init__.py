@@ -11,15 +11,19 @@ if TYPE_CHECKING:
     from bakeoff.core.commands.api import Result, compare
     from bakeoff.core.commands.classifier import Classifier as Classifier
     from bakeoff.core.contract.hooks import hookimpl
+    from bakeoff.core.data.reading import Format
+    from bakeoff.core.data.source import Source
     from bakeoff.core.fit.conformance import checks
     from bakeoff.core.results.report import Report
 
 # Classifier is left out, so that `import *` works without scikit-learn.
 __all__ = [
+    "Format",
     "InputError",
     "Linear",
     "Report",
     "Result",
+    "Source",
     "Step",
     "Update",
     "checks",
@@ -30,6 +34,8 @@ __all__ = [
 
 _IMPORTED_ON_DEMAND = {
     "Classifier": "commands.classifier",
+    "Format": "data.reading",
+    "Source": "data.source",
     "Report": "results.report",
     "Result": "commands.api",
     "checks": "fit.conformance",

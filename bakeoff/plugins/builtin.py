@@ -10,34 +10,14 @@ from bakeoff.core.results.document import Document
 from bakeoff.core.results.report import Report
 from bakeoff.core.results.storage import document_json
 from bakeoff.plugins.datasets import generated, iris
-from bakeoff.plugins.learners.adaline import adaline
-from bakeoff.plugins.learners.averaged_perceptron import averaged_perceptron
-from bakeoff.plugins.learners.baseline import baseline
+from bakeoff.plugins.learners import LEARNERS
 from bakeoff.plugins.learners.guests import find_guest
-from bakeoff.plugins.learners.kernel_perceptron import kernel_perceptron
-from bakeoff.plugins.learners.least_squares import least_squares
-from bakeoff.plugins.learners.logistic import logistic
-from bakeoff.plugins.learners.margin_perceptron import margin_perceptron
-from bakeoff.plugins.learners.perceptron import perceptron
-from bakeoff.plugins.learners.pocket import pocket
-from bakeoff.plugins.learners.voted_perceptron import voted_perceptron
 from bakeoff.plugins.reports import REPORTS
 
 
 @hookimpl
 def bakeoff_learners() -> list[Learner]:
-    return [
-        perceptron,
-        adaline,
-        pocket,
-        averaged_perceptron,
-        voted_perceptron,
-        margin_perceptron,
-        kernel_perceptron,
-        least_squares,
-        logistic,
-        baseline,
-    ]
+    return LEARNERS
 
 
 @hookimpl
@@ -67,10 +47,10 @@ def bakeoff_find_learner(name: str) -> Learner | None:
 
 
 @hookimpl
-def bakeoff_file_reader() -> Callable[..., Any]:
-    from bakeoff.plugins.formats import read_file
+def bakeoff_formats() -> list[Any]:
+    from bakeoff.plugins.formats import FORMATS
 
-    return read_file
+    return FORMATS
 
 
 @hookimpl

@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from bakeoff.core.data import source
+from bakeoff.core.data import reading, source
 from bakeoff.core.data.building import build_dataset
 from bakeoff.core.results.options import Options
-from bakeoff.plugins.formats import delimited, large, read_file
+from bakeoff.plugins.formats import FORMATS, delimited, large
 
 ROWS = "".join(f"{i * 7 % 11}.5,{i * 3 % 7}.25,{'ab'[i % 2]}\n" for i in range(12))
 HEADER = "p,q,kind\n"
@@ -28,3 +28,7 @@ def load_in_blocks(content, **settings):
         patch.setattr(source, "HEAD_BYTES", 1)
         patch.setattr(large, "BLOCK_BYTES", 150)
         return load(content, **settings)
+
+
+def read_file(path, options, like=None):
+    return reading.read_file(path, lambda _: FORMATS, options, like)

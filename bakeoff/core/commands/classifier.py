@@ -13,16 +13,17 @@ from bakeoff.core.contract.learner import Learner
 from bakeoff.core.contract.models import Linear, Model, decide, lines_of
 from bakeoff.core.contract.parameters import bind, parse_spec
 from bakeoff.core.fit import divergence
-from bakeoff.core.fit.preparation import Preparation, scaled_blocks, scaling
+from bakeoff.core.fit.preparation import Preparation
 from bakeoff.core.fit.training import Training
 from bakeoff.core.numeric import kernels
 from bakeoff.core.numeric.arrays import Floats, Ints, read_only
-from bakeoff.core.numeric.orders import Orders
+from bakeoff.core.numeric.columns import scaled_blocks, scaling
+from bakeoff.core.numeric.orders import Order, Orders
 from bakeoff.core.registry.faults import Failure
 from bakeoff.core.registry.loading import as_learner
 from bakeoff.core.registry.registry import Registry
 from bakeoff.core.registry.workers import Workers
-from bakeoff.core.results.options import Options, Order, Scale
+from bakeoff.core.results.options import Options, Scale
 
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin
@@ -160,7 +161,11 @@ class Classifier(ClassifierMixin, BaseEstimator):
         if not unchecked:
             X = validate_data(self, X, dtype=np.float64, order="C", reset=False)
         with kernels.compiled(), np.errstate(all="ignore"):
-            if isinstance(self._model, Linear) and self._preparation.rescales:
+            if (
+                isinstance(self._model, Linear)
+                and len(self.classes_) == 2
+                and self._preparation.rescales
+            ):
                 predicted, scores = decide(self._scale_and_score, X, 2)
             else:
                 predicted, scores = decide(

@@ -12,7 +12,6 @@ from bakeoff.core.fit.geometry import Sample
 from bakeoff.core.registry.contenders import Contender, choose, with_baseline
 from bakeoff.core.registry.registry import Entry
 from bakeoff.core.results.document import Document
-from bakeoff.core.results.options import Metric
 from bakeoff.core.study import verdict
 from bakeoff.core.study.overall import across_datasets
 from bakeoff.core.study.race import Progress, Race, Tally, worth_compiling
@@ -61,7 +60,7 @@ def compare(
     return document
 
 
-def _default_metric(plans: Sequence[Plan]) -> Metric:
+def _default_metric(plans: Sequence[Plan]) -> str:
     lopsided = any(plan.sizes.max() >= LOPSIDED * plan.sizes.sum() for plan in plans)
     return "balanced_accuracy" if lopsided else "accuracy"
 
@@ -91,7 +90,7 @@ def run_dataset(
     session: Session,
     plan: Plan,
     contenders: Sequence[Contender],
-    metric: Metric,
+    metric: str,
     compiled: bool,
     progress: Progress | None,
 ) -> tuple[Document, list[Tally]]:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from bakeoff.core.commands.session import Session
 from bakeoff.core.contract.errors import InputError
-from bakeoff.core.contract.models import decide, model_of
+from bakeoff.core.contract.models import Linear, decide
 from bakeoff.core.data.conforming import conform
 from bakeoff.core.data.dataset import Schema
 from bakeoff.core.fit.preparation import Preparation, category_counts, input_names
@@ -51,9 +51,10 @@ def predict(session: Session, model_path: str) -> Predictions:
     saved = read_json(model_path, SavedModel, "model")
     options = session.options
     table = open_table(options.data[0], options, session.registry, saved.schema)
-    X, _, notes = conform(table, saved.schema, options, labelled=False)
+    data = conform(table, saved.schema, options, labelled=False)
+    X, notes = data.X, data.notes
     with np.errstate(all="ignore"):
-        model, classes = model_of(np.array(saved.lines)), saved.schema.classes
+        model, classes = Linear.of(np.array(saved.lines)), saved.schema.classes
         predicted, scores = decide(model, saved.preparation.apply(X), len(classes))
     assert scores is not None
     scores = scores if scores.ndim == 1 else scores.max(axis=1)

@@ -8,7 +8,6 @@ from typing import Any
 import pluggy
 
 from bakeoff.core.contract.learner import Learner
-from bakeoff.core.results.report import Report
 
 PROJECT = "bakeoff"
 
@@ -27,7 +26,7 @@ def bakeoff_datasets() -> Iterable[Callable[..., Any]]:
 
 
 @hookspec
-def bakeoff_reports() -> Iterable[Report]:
+def bakeoff_reports() -> Iterable[Any]:
     """Ways to show a result."""
 
 
@@ -41,9 +40,9 @@ def bakeoff_find_learner(name: str) -> Learner | None:
     """A learner that is made on demand from a dotted name. Asked of the built-in plugin only."""
 
 
-@hookspec(firstresult=True)
-def bakeoff_file_reader() -> Callable[..., Any]:
-    """The function that turns a path into a table. Asked of the built-in plugin only."""
+@hookspec
+def bakeoff_formats() -> Iterable[Any]:
+    """`Format` objects: kinds of data file."""
 
 
 @hookspec(firstresult=True)

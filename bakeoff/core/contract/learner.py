@@ -10,10 +10,11 @@ from msgspec import Struct
 from bakeoff.core.contract.models import Linear, Model
 from bakeoff.core.contract.parameters import Parameter, parameters_of
 from bakeoff.core.numeric.arrays import Floats, Ints
-from bakeoff.core.results.document import Stop
 
 Epochs: TypeAlias = Iterable[Ints]
 LossFunction: TypeAlias = Callable[[Floats, Floats], float]  # of the labels and the scores
+Stop: TypeAlias = Literal["converged", "budget", "diverged", "fitted"]
+Input: TypeAlias = Literal["dense", "sparse", "table"]  # a learner of sparse rows takes dense too
 Strategy: TypeAlias = Literal["one-vs-rest", "one-vs-one", "multiclass"]
 
 
@@ -58,6 +59,7 @@ class Profile(Struct, frozen=True):
     max_rows: int | None = None
     featureless: bool = False
     plain_class: bool = False  # it runs its own epochs
+    input: Input = "dense"
 
 
 class Learner:

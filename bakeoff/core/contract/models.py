@@ -1,5 +1,6 @@
 """Models: callables from rows to scores, and how scores become classes."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
@@ -17,40 +18,58 @@ class ContractError(Exception):
 
 
 class Linear:
-    """The model `X @ weights + bias`. It copies its weights, so training may go on."""
+    """The model `X @ weights + bias`. It copies its weights, so training may go on.
+
+    For more than two classes, `weights` has a row a class and `bias` a number a class.
+    """
 
     __slots__ = ("packed",)
 
     def __init__(self, weights: ArrayLike, bias: ArrayLike = 0.0) -> None:
-        if np.size(bias) != 1:
-            raise ContractError(f"the bias of Linear is one number, not {np.size(bias)}")
-        self.packed: Floats = np.concatenate((weights, bias), axis=None, dtype=np.float64)
+        shape, biases = np.shape(weights), np.size(bias)
+        self.packed: Floats  # the weights and then the bias: one line, or a line a class
+        if len(shape) == 2 and (min(shape) > 1 or biases == shape[0] > 1):
+            if biases not in (1, shape[0]):
+                raise ContractError(f"Linear has {shape[0]} rows of weights, but {biases} biases")
+            self.packed = np.empty((shape[0], shape[1] + 1))
+            self.packed[:, :-1], self.packed[:, -1] = weights, np.ravel(bias)
+        elif biases == 1:
+            self.packed = np.concatenate((weights, bias), axis=None, dtype=np.float64)
+        else:
+            raise ContractError(f"one row of weights has one bias, not {biases}")
 
     @classmethod
-    def of(cls, w: Floats) -> "Linear":
-        """From one vector that holds the weights and then the bias."""
+    def of(cls, lines: Floats) -> "Linear":
+        """From lines that each hold the weights and then the bias."""
         model = cls.__new__(cls)
-        model.packed = w.copy()
+        model.packed = (lines[0] if lines.shape[:-1] == (1,) else lines).copy()
         return model
 
     @property
     def weights(self) -> Floats:
-        return self.packed[:-1]
+        return self.packed[..., :-1]
 
     @property
-    def bias(self) -> float:
-        return float(self.packed[-1])
+    def bias(self) -> Any:
+        return float(self.packed[-1]) if self.packed.ndim == 1 else self.packed[:, -1]
 
     def __call__(self, X: ArrayLike) -> Floats:
-        rows = np.array(X, dtype=np.float64, copy=None, order="C", ndmin=2)
-        if rows.shape[1:] != (len(self.packed) - 1,):
-            raise ContractError(
-                f"Linear has {len(self.weights)} weights, but X has {rows.shape[-1]} columns"
-            )
-        return kernels.score(rows, self.packed)
+        rows, width = (
+            np.array(X, dtype=np.float64, copy=None, order="C", ndmin=2),
+            self.packed.shape[-1] - 1,
+        )
+        if rows.shape[1:] != (width,):
+            raise ContractError(f"Linear has {width} weights, but X has {rows.shape[-1]} columns")
+        if self.packed.ndim == 1:
+            return kernels.score(rows, self.packed)
+        scores = np.empty((len(self.packed), len(rows)))
+        for block in kernels.blocks(*rows.shape):  # the classes share a block while it is in cache
+            for column, line in zip(scores, self.packed, strict=True):
+                column[block] = kernels.score(rows[block], line)
+        return scores.T
 
     def __repr__(self) -> str:
-        return f"Linear({self.weights.tolist()}, {self.bias})"
+        return f"Linear({self.weights.tolist()}, {self.packed[..., -1].tolist()})"
 
 
 class OneVsRest:
@@ -60,13 +79,14 @@ class OneVsRest:
         self.members = members
 
     def __call__(self, X: Floats) -> Floats:
-        scores = np.empty((len(self.members), len(X)))
-        # Linear members share each block while it is in the cache; others may remember `X`.
-        linear = all(isinstance(member, Linear) for member in self.members)
-        for block in kernels.blocks(*X.shape) if linear else [slice(None)]:
-            for column, member in zip(scores, self.members, strict=True):
-                column[block] = member(X[block]) if linear else scores_of(member, X, 2)
-        return scores.T
+        return np.column_stack([scores_of(member, X, 2) for member in self.members])
+
+
+def one_vs_rest(members: Sequence[Model]) -> Model:
+    lines = [member.packed for member in members if type(member) is Linear]
+    if len(lines) == len(members) and {line.shape for line in lines} == {lines[0].shape[-1:]}:
+        return Linear.of(np.array(lines))
+    return OneVsRest(members)
 
 
 class OneVsOne:
@@ -84,42 +104,42 @@ class OneVsOne:
         return votes
 
 
-class Predictor:
+class Predictor(ABC):
     """A model that names classes itself, as `predict` methods do, with or without scores."""
 
-    def __init__(
-        self, classes_of: Callable[[Floats], Ints], scores: Model | None, lines: Floats | None
-    ) -> None:
-        self.classes_of, self.scores, self.lines = classes_of, scores, lines
+    has_scores = False
+    lines: Floats | None = None  # its weights and bias, if they explain its answers
+
+    @abstractmethod
+    def classes_of(self, X: Floats) -> Ints: ...
 
     def __call__(self, X: Floats) -> Any:
-        return self.scores(X) if self.scores else 2.0 * self.classes_of(X) - 1.0
+        return 2.0 * self.classes_of(X) - 1.0
 
 
-def widened(model: Model, present: Ints, classes: int) -> Predictor:
+class Widened(Predictor):
     """A model that was trained on some of the classes, as one that never picks the others."""
 
-    def classes_of(X: Floats) -> Ints:
-        return (
-            present[decide(model, X, len(present))[0]]
-            if len(present) > 1
-            else present.repeat(len(X))
-        )
+    def __init__(self, model: Model, present: Ints, classes: int) -> None:
+        self.model, self.present, self.classes = model, present, classes
+        self.has_scores = not isinstance(model, Predictor) or model.has_scores
 
-    def scores(X: Floats) -> Floats:
-        wide = np.full((len(X), classes), -1e300)
-        if len(present) > 1:
-            known = scores_of(model, X, len(present))
-            wide[:, present] = known if known.ndim == 2 else np.column_stack((-known, known))
+    def classes_of(self, X: Floats) -> Ints:
+        if len(self.present) == 1:
+            return self.present.repeat(X.shape[0])
+        return self.present[decide(self.model, X, len(self.present))[0]]
+
+    def __call__(self, X: Floats) -> Floats:
+        wide = np.full((X.shape[0], self.classes), -1e300)
+        if len(self.present) > 1:
+            known = scores_of(self.model, X, len(self.present))
+            wide[:, self.present] = known if known.ndim == 2 else np.column_stack((-known, known))
         return wide
-
-    scoreless = isinstance(model, Predictor) and not model.scores
-    return Predictor(classes_of, None if scoreless else scores, None)
 
 
 def scores_of(model: Model, X: Floats, classes: int) -> Floats:
     """Checked scores: one a row for two classes, else a column a class."""
-    if type(model) is Linear and classes == 2:
+    if type(model) is Linear and classes == 2 and model.packed.ndim == 1:
         return model(X)
     answer = model(X)
     scores = np.asarray(answer)
@@ -139,7 +159,7 @@ def scores_of(model: Model, X: Floats, classes: int) -> Floats:
 def decide(model: Model, X: Floats, classes: int) -> tuple[Ints, Floats | None]:
     """Each row's class, and the scores where the model has any."""
     if isinstance(model, Predictor):
-        return model.classes_of(X), scores_of(model, X, classes) if model.scores else None
+        return model.classes_of(X), scores_of(model, X, classes) if model.has_scores else None
     scores = scores_of(model, X, classes)
     predicted = (scores >= 0.0).astype(np.int64) if scores.ndim == 1 else scores.argmax(axis=1)
     return predicted, None if isinstance(model, OneVsOne) else scores
@@ -148,16 +168,10 @@ def decide(model: Model, X: Floats, classes: int) -> tuple[Ints, Floats | None]:
 def lines_of(model: Model) -> Floats | None:
     """A linear model's weights and bias: one row, or a row a class. None for other models."""
     if isinstance(model, Linear):
-        return model.packed[np.newaxis]
+        return np.atleast_2d(model.packed)
     if isinstance(model, Predictor):
         return model.lines
     if isinstance(model, OneVsRest):
         lines = [line for member in model.members if (line := lines_of(member)) is not None]
         return np.concatenate(lines) if len(lines) == len(model.members) else None
     return None
-
-
-def model_of(lines: Floats) -> Model:
-    """The inverse of `lines_of`."""
-    members = [Linear.of(line) for line in lines]
-    return members[0] if len(members) == 1 else OneVsRest(members)

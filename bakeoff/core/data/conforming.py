@@ -6,7 +6,7 @@ import numpy as np
 from bakeoff.core.contract.errors import InputError, counted, listed
 from bakeoff.core.data.cells import Cells
 from bakeoff.core.data.classes import LEFT_OUT, class_numbers, dropped_row_notes
-from bakeoff.core.data.dataset import Feature, Schema
+from bakeoff.core.data.dataset import Dataset, Feature, Schema
 from bakeoff.core.data.spellings import Lookup
 from bakeoff.core.data.table import Table
 from bakeoff.core.data.values import side_by_side
@@ -16,10 +16,8 @@ from bakeoff.core.results.options import Options
 UNSEEN = -1.0
 
 
-def conform(
-    table: Table, schema: Schema, options: Options, *, labelled: bool
-) -> tuple[Floats, Ints | None, list[str]]:
-    """X, y (None unless `labelled`) and notes."""
+def conform(table: Table, schema: Schema, options: Options, *, labelled: bool) -> Dataset:
+    """Unless it is `labelled`, every row is kept, and has the class LEFT_OUT."""
     cells = Cells(table, as_in_training(options, schema))
     locate = _by_name if table.named and schema.named else _by_position
     positions, target = locate(table, schema)
@@ -31,14 +29,15 @@ def conform(
         ]
     )
     if not labelled:
-        return X, None, notes
+        return Dataset(table.name, schema, X, np.full(len(X), LEFT_OUT), notes=notes)
     if target is None:
         raise InputError(f"{table.name} has no label column '{schema.target}' to test against")
     y = _labels(cells, target, schema, notes)
     rows = y != LEFT_OUT
     if not rows.any():
         raise InputError(f"{table.name} has no row of the classes {listed(schema.classes)}")
-    return (X, y, notes) if rows.all() else (X[rows], y[rows], notes)
+    data = Dataset(table.name, schema, X, y, notes=notes)
+    return data if rows.all() else data.take(np.flatnonzero(rows))
 
 
 def as_in_training(options: Options, schema: Schema) -> Options:

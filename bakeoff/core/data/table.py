@@ -19,6 +19,7 @@ class Texts:
     spellings: list[str]  # without padding; "" is an empty cell
     codes: Ints  # each row's position in `spellings`
     categorical: bool = False  # the source says these are categories, even if they are digits
+    exact: bool = False  # the source declares these spellings: none is merged, renamed or missing
 
     @classmethod
     def of(cls, cells: Iterable[str], *, categorical: bool = False) -> "Texts":
@@ -61,6 +62,7 @@ class Table:
     decimal: str | None = None  # the mark seen in columns that are already numbers
     points_may_group: bool = False  # the source is of a kind that writes 1234 as 1.234
     notes: list[str] = field(default_factory=list)
+    blank: list[int] = field(default_factory=list)  # rows that hold no data but keep their place
     names: list[str] = field(init=False)
 
     def __post_init__(self) -> None:

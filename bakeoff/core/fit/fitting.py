@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from msgspec import Struct, structs
 
+from bakeoff.core.contract.learner import Stop
 from bakeoff.core.contract.models import Linear, Model, decide, lines_of
 from bakeoff.core.fit import divergence
 from bakeoff.core.fit.folds import Fold
@@ -19,7 +20,7 @@ from bakeoff.core.numeric.arrays import Floats, Ints, finite, finite_list, read_
 from bakeoff.core.numeric.orders import Orders, Seed
 from bakeoff.core.registry.loading import Origin
 from bakeoff.core.registry.registry import Entry
-from bakeoff.core.results.document import Curves, Region, Run, Stop
+from bakeoff.core.results.document import Curves, Region, Run
 from bakeoff.core.results.options import Options
 from bakeoff.core.stats import metrics
 

@@ -6,8 +6,9 @@ from msgspec import Struct
 from bakeoff.core.contract.models import Model, decide, lines_of
 from bakeoff.core.data.dataset import Dataset
 from bakeoff.core.fit.folds import Fold
-from bakeoff.core.fit.preparation import category_counts, input_names, prepare, scaling
+from bakeoff.core.fit.preparation import category_counts, input_names, prepare
 from bakeoff.core.numeric.arrays import Floats, Ints, read_only
+from bakeoff.core.numeric.columns import scaling
 from bakeoff.core.results.document import Points, Region
 
 POINTS_KEPT = 600

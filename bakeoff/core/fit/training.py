@@ -9,12 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from bakeoff.core.contract.learner import PAUSE, Learner, Step
-from bakeoff.core.contract.models import ContractError, Model, OneVsOne, OneVsRest, widened
+from bakeoff.core.contract.learner import PAUSE, Learner, Step, Stop
+from bakeoff.core.contract.models import ContractError, Model, OneVsOne, Widened, one_vs_rest
 from bakeoff.core.numeric import kernels
 from bakeoff.core.numeric.arrays import Floats, Ints, read_only
 from bakeoff.core.numeric.orders import LEARNER, Seed
-from bakeoff.core.results.document import Stop
 
 SPARE_YIELDS = 2  # a model before the first epoch, and one after the last
 
@@ -165,8 +164,8 @@ class Training:
         if self.pairs:
             return OneVsOne(dict(zip(self.pairs, models, strict=True)), self.classes)
         if len(self.present) < self.classes:
-            return widened(models[0], self.present, self.classes)
-        return models[0] if len(models) == 1 else OneVsRest(models)
+            return Widened(models[0], self.present, self.classes)
+        return models[0] if len(models) == 1 else one_vs_rest(models)
 
     @property
     def epochs(self) -> int:
@@ -206,7 +205,7 @@ class Training:
         starts = [step.start for step in self.steps if step.start]
         if len(starts) == len(self.units) and any(start.packed.any() for start in starts):
             candidates.append(
-                self.loss((starts[0] if self.classes == 2 else OneVsRest(starts))(self.X))
+                self.loss((starts[0] if self.classes == 2 else one_vs_rest(starts))(self.X))
             )
         return max(loss or 0.0 for loss in candidates) or None
 

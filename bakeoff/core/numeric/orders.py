@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 import numpy as np
 
 from bakeoff.core.numeric import kernels
 from bakeoff.core.numeric.arrays import Ints, read_only
 from bakeoff.core.numeric.kernels import Positions, Rows, kernel
-from bakeoff.core.results.options import Order
 
+Order: TypeAlias = Literal["shuffle", "shuffle-once", "fixed"]
 Seed: TypeAlias = tuple[int, ...]
 
 # Each use of a seed draws from a stream of its own.

@@ -11,6 +11,8 @@ from bakeoff.core.contract.models import Predictor
 from bakeoff.core.contract.parameters import Parameter, plain
 from bakeoff.core.numeric.arrays import Floats, Ints
 
+SCORERS = ("decision_function", "predict_proba")
+
 
 def is_estimator(thing: object) -> bool:
     return hasattr(thing, "__sklearn_tags__") and hasattr(thing, "get_params")
@@ -39,7 +41,7 @@ def estimator_learner(template: Any, name: str, source: type | None = None) -> L
                 raise InputError(f"{name}: {error}") from None
         notes = [str(warning.message).strip().partition("\n")[0] for warning in raised]
         history = {"loss": getattr(estimator, "loss_curve_", ())}
-        yield Step(_predictor(estimator, X, y), stop="fitted", notes=notes, history=history)
+        yield Step(FittedEstimator(estimator, X, y), stop="fitted", notes=notes, history=history)
 
     parameters = {
         key: Parameter(plain(value), None) for key, value in template.get_params().items()
@@ -48,15 +50,18 @@ def estimator_learner(template: Any, name: str, source: type | None = None) -> L
     return Learner(train, profile, source or type(template))
 
 
-def _predictor(estimator: Any, X: Floats, y: Ints) -> Predictor:
-    def classes_of(X: Floats) -> Ints:
-        return np.asarray(estimator.predict(X), dtype=np.int64)
+class FittedEstimator(Predictor):
+    def __init__(self, estimator: Any, X: Floats, y: Ints) -> None:
+        self.estimator, self.lines = estimator, _lines(estimator, X[:100])
+        self.scorer = next((name for name in SCORERS if hasattr(estimator, name)), "")
+        in_pairs = getattr(estimator, "decision_function_shape", None) == "ovo" and y.max() > 1
+        self.has_scores = bool(self.scorer) and not in_pairs
 
-    scorers = (getattr(estimator, name, None) for name in ("decision_function", "predict_proba"))
-    scores = next(filter(None, scorers), None)
-    if getattr(estimator, "decision_function_shape", None) == "ovo" and y.max() > 1:
-        scores = None
-    return Predictor(classes_of, scores, _lines(estimator, X[:100]))
+    def classes_of(self, X: Floats) -> Ints:
+        return np.asarray(self.estimator.predict(X), dtype=np.int64)
+
+    def __call__(self, X: Floats) -> Any:
+        return getattr(self.estimator, self.scorer)(X) if self.has_scores else super().__call__(X)
 
 
 def _lines(estimator: Any, sample: Floats) -> Floats | None:

@@ -54,7 +54,7 @@ def class_learner(source: Any) -> Learner:
             if set(np.unique(recoded.predict(ordered)).tolist()) == {0, 1}:
                 instance, negative = recoded, 0
                 notes = ["its predict answers 0 or 1, so it was trained on those labels"]
-        model = _predictor(instance, scorer, negative, ordered[:ROWS_VERIFIED])
+        model = FittedInstance(instance, scorer, negative, ordered[:ROWS_VERIFIED])
         yield Step(model, stop="fitted", notes=notes, history=_history(instance))
 
     profile = Profile(
@@ -80,8 +80,17 @@ def _seeded(seed: int) -> Iterator[None]:
         random.setstate(python_state)
 
 
-def _predictor(instance: Any, scorer: str | None, negative: int, sample: Floats) -> Predictor:
-    def classes_of(X: Floats) -> Ints:
+class FittedInstance(Predictor):
+    def __init__(self, instance: Any, scorer: str | None, negative: int, sample: Floats) -> None:
+        self.instance, self.scorer, self.negative = instance, scorer, negative
+        self.has_scores = scorer is not None
+        self.lines = _exposed_line(instance, self.classes_of(sample), sample)
+
+    def __call__(self, X: Floats) -> Any:
+        return getattr(self.instance, self.scorer)(X) if self.scorer else super().__call__(X)
+
+    def classes_of(self, X: Floats) -> Ints:
+        instance, negative = self.instance, self.negative
         answers = np.asarray(instance.predict(X))
         if answers.size != len(X):
             raise ContractError(f"predict gave {answers.size} answers for {len(X)} rows")
@@ -91,9 +100,6 @@ def _predictor(instance: Any, scorer: str | None, negative: int, sample: Floats)
         if (odd := answers[~(np.isin(answers, (negative, 1)) | tied)]).size:
             raise ContractError(f"predict must answer -1 or +1, not {plain(odd.tolist()[0])!r}")
         return np.asarray(answers != negative, dtype=np.int64)
-
-    scores = getattr(instance, scorer) if scorer else None
-    return Predictor(classes_of, scores, _exposed_line(instance, classes_of(sample), sample))
 
 
 def _exposed_line(instance: Any, predicted: Ints, sample: Floats) -> Floats | None:

@@ -172,6 +172,9 @@ class Registry:
         origin = self._provider(lambda contents: name in contents.datasets)
         return (origin, load(origin).datasets[name]) if origin else None
 
+    def formats(self, extension: str) -> list[Any]:
+        return list(built_in().hooks.bakeoff_formats()[0])
+
     def find_recipe(self, name: str) -> Path:
         if origin := self._provider(lambda contents: name in contents.recipes):
             return self.contents[origin].recipes[name]

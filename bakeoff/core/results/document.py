@@ -8,13 +8,13 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from bakeoff.core.results.options import Metric, Options
+from bakeoff.core.contract.learner import Stop
+from bakeoff.core.results.options import Options, SplitKind
 
 FORMAT = 1
 
 Kind: TypeAlias = Literal["compare", "train", "inspect", "grade"]
 Status: TypeAlias = Literal["ok", "diverged", "error", "timeout", "crashed", "interrupted"]
-Stop: TypeAlias = Literal["converged", "budget", "diverged", "fitted"]
 Series: TypeAlias = list[float | None]
 
 
@@ -56,6 +56,7 @@ class Protocol(Struct, kw_only=True):
     splits: int
     train_rows: int  # of the first split
     test_rows: int
+    split: SplitKind = "random"  # what keeps training and test rows apart
 
 
 class DataSummary(Struct, kw_only=True):
@@ -200,7 +201,7 @@ class Document(Struct, kw_only=True):
     settings: Options
     versions: dict[str, str]
     datasets: list[DataSummary]
-    metric: Metric = "accuracy"  # ranks and is tested
+    metric: str = "accuracy"  # ranks and is tested
     results: list[LearnerResult] = []
     comparisons: list[Comparison] = []
     verdicts: dict[str, str] = {}  # dataset -> plain sentences

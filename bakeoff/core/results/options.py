@@ -1,62 +1,155 @@
-"""Every option of a command, named as its flag, with its default."""
+"""Every option, declared once: its flag, its key in a recipe and its Python keyword."""
 
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal, NamedTuple, TypeAlias
 
-import msgspec
-from msgspec import Meta
+from msgspec import Meta, Struct
 
-Metric: TypeAlias = Literal[
-    "accuracy", "balanced_accuracy", "precision", "recall", "f1", "mcc", "roc_auc"
-]
-Order: TypeAlias = Literal["shuffle", "shuffle-once", "fixed"]
+from bakeoff.core.numeric.orders import Order
+
 Scale: TypeAlias = Literal["standard", "minmax", "none"]
+SplitKind: TypeAlias = Literal["random", "groups", "blocks", "time"]
+Words: TypeAlias = tuple[str, ...]
 
-MAX_EPOCHS = 1_000_000
-MAX_REPEATS = 100_000
+DEFAULT_TIMEOUT = 300.0  # seconds for one fit
+SHORT_TIMEOUT = 20.0  # for `check` and `grade`, whose data is small
+
+COLUMNS, READING, LEARNERS = "Columns and classes", "Reading a file", "Learners"
+TRAINING, COMPARING, APART = "Training", "Comparing", "Keeping rows apart"
+GRADING, RUNNING, OUTPUT = "Grading", "Running", "Output"
 
 
-class Options(msgspec.Struct, frozen=True, kw_only=True):
-    """None and () leave the choice to bakeoff."""
+class Flag(NamedTuple):
+    """How the command line shows an option."""
 
-    data: tuple[str, ...] = ()
-    # Columns are named, or numbered from 1.
-    target: str | None = None
-    features: tuple[str, ...] = ()
-    drop: tuple[str, ...] = ()
-    categorical: tuple[str, ...] = ()
-    classes: tuple[str, ...] = ()
-    positive: str | None = None
+    panel: str
+    metavar: str  # "A,B" makes a list one text with commas; any other list is a repeated flag
+    help: str
+    spellings: Words = ()  # where the option's name does not give them
 
-    header: bool | None = None
-    separator: str | None = None
-    decimal: Literal[".", ","] | None = None
-    missing: tuple[str, ...] = ()
-    exact_text: bool = False
-    encoding: str | None = None
-    sheet: str | None = None
 
-    learners: tuple[str, ...] = ()
-    plugins: tuple[str, ...] = ()
-    sweep: tuple[str, ...] = ()
-    against: str | None = None
+class Options(Struct, frozen=True, kw_only=True):
+    """What to run. A result records these. None and () leave the choice to bakeoff."""
 
-    epochs: Annotated[int, Meta(ge=1, le=MAX_EPOCHS)] = 50
-    order: Order = "shuffle"
-    scale: Scale = "standard"
-    tol: Annotated[float, Meta(ge=0, le=1e300)] | None = None
-    seed: Annotated[int, Meta(ge=0, lt=2**32)] = 0
+    data: Annotated[Words, Flag(GRADING, "DATA", "Grade on this data.")] = ()
 
-    cv: Annotated[int, Meta(ge=2)] | None = None
-    repeats: Annotated[int, Meta(ge=1, le=MAX_REPEATS)] | None = None
-    test_size: Annotated[float, Meta(gt=0, lt=1)] | None = None
-    test: str | None = None
-    train_only: bool = False
-    redraw: bool = False
+    target: Annotated[
+        str | None, Flag(COLUMNS, "COLUMN", "The label, by name or by number from 1.")
+    ] = None
+    features: Annotated[Words, Flag(COLUMNS, "A,B", "Use only these columns.")] = ()
+    drop: Annotated[Words, Flag(COLUMNS, "A,B", "Leave these columns out.")] = ()
+    categorical: Annotated[Words, Flag(COLUMNS, "A,B", "Read these columns as categories.")] = ()
+    classes: Annotated[Words, Flag(COLUMNS, "A,B", "Keep only the rows of these classes.")] = ()
+    positive: Annotated[
+        str | None, Flag(COLUMNS, "CLASS", "The +1 class. Default: the last in sorted order.")
+    ] = None
 
-    metric: Metric | None = None
-    trace: bool = False
-    per_update: bool = False
+    header: Annotated[
+        bool | None,
+        Flag(READING, "", "Whether the first row names the columns.", ("--header/--no-header",)),
+    ] = None
+    separator: Annotated[
+        str | None, Flag(READING, "TEXT", "Between cells: a character, tab or space.")
+    ] = None
+    decimal: Annotated[
+        Literal[".", ","] | None, Flag(READING, "MARK", "The decimal mark: a point or a comma.")
+    ] = None
+    missing: Annotated[Words, Flag(READING, "A,B", "The words that mean a missing value.")] = ()
+    exact_text: Annotated[
+        bool, Flag(COLUMNS, "", "Keep spellings such as 'Red' and 'red' apart.")
+    ] = False
+    encoding: Annotated[str | None, Flag(READING, "NAME", "Such as utf-8, cp1252 or gbk.")] = None
+    sheet: Annotated[str | None, Flag(READING, "NAME", "Of a workbook, by name or number.")] = None
 
-    jobs: Annotated[int, Meta(ge=1, le=1024)] | None = None
-    timeout: Annotated[float, Meta(gt=0, le=1e7)] | None = None
-    debug: bool = False
+    learners: Annotated[
+        Words,
+        Flag(LEARNERS, "SPEC", "NAME or NAME:key=value,...; or 'all'.", ("--learner", "-l")),
+    ] = ()
+    plugins: Annotated[Words, Flag(LEARNERS, "FILE.py", "Load a plugin file.", ("--plugin",))] = ()
+    sweep: Annotated[Words, Flag(COMPARING, "KEY=A,B", "A row for each value of a parameter.")] = ()
+    against: Annotated[
+        str | None, Flag(GRADING, "SPEC", "The reference learner, such as perceptron:eta=0.1.")
+    ] = None
+
+    epochs: Annotated[
+        int, Meta(ge=1, le=1_000_000), Flag(TRAINING, "N", "Passes over the rows.")
+    ] = 50
+    order: Annotated[Order, Flag(TRAINING, "ORDER", "shuffle, shuffle-once or fixed.")] = "shuffle"
+    scale: Annotated[Scale, Flag(TRAINING, "SCALE", "standard, minmax or none.")] = "standard"
+    tol: Annotated[
+        Annotated[float, Meta(ge=0, le=1e300)] | None,
+        Flag(TRAINING, "X", "Stop when the loss moves by no more than this."),
+    ] = None
+    seed: Annotated[int, Meta(ge=0, lt=2**32), Flag(TRAINING, "N", "Seeds everything random.")] = 0
+
+    cv: Annotated[
+        Annotated[int, Meta(ge=2)] | None,
+        Flag(COMPARING, "K", "Stratified folds. Default: 5, repeated 3 times."),
+    ] = None
+    repeats: Annotated[
+        Annotated[int, Meta(ge=1, le=100_000)] | None,
+        Flag(COMPARING, "N", "Repeat the protocol with new seeds."),
+    ] = None
+    test_size: Annotated[
+        Annotated[float, Meta(gt=0, lt=1)] | None,
+        Flag(COMPARING, "F", "Hold out this share of the rows instead."),
+    ] = None
+    test: Annotated[str | None, Flag(COMPARING, "FILE", "Test on this file instead.")] = None
+    train_only: Annotated[bool, Flag(COMPARING, "", "Train on all rows and test on none.")] = False
+    redraw: Annotated[bool, Flag(COMPARING, "", "Draw generated data anew for each repeat.")] = (
+        False
+    )
+
+    split: Annotated[
+        Literal["auto", "random", "blocks"],
+        Flag(APART, "KIND", "auto, random, or blocks of consecutive rows."),
+    ] = "auto"
+    groups: Annotated[
+        str | None, Flag(APART, "COLUMN", "Keep rows that share this column's value together.")
+    ] = None
+    time: Annotated[
+        str | None, Flag(APART, "COLUMN", "Train on the past and test on the future.")
+    ] = None
+
+    metric: Annotated[
+        str | None,
+        Flag(
+            COMPARING,
+            "NAME",
+            "What ranks: accuracy, balanced_accuracy, precision, recall, f1, mcc or roc_auc.",
+        ),
+    ] = None
+    trace: Annotated[bool, Flag(TRAINING, "", "Record the weights after every update.")] = False
+    per_update: Annotated[
+        bool, Flag(TRAINING, "", "Draw the training error after every update.")
+    ] = False
+
+    jobs: Annotated[
+        Annotated[int, Meta(ge=1, le=1024)] | None,
+        Flag(RUNNING, "N", "Fits side by side. Default: all cores, when it pays."),
+    ] = None
+    timeout: Annotated[
+        Annotated[float, Meta(gt=0, le=1e7)] | None,
+        Flag(
+            RUNNING,
+            "SECONDS",
+            f"For one fit of a plugin. Default: {DEFAULT_TIMEOUT:g}; "
+            f"to check or grade, {SHORT_TIMEOUT:g}.",
+        ),
+    ] = None
+    debug: Annotated[
+        bool, Flag(RUNNING, "", "Run plugins in this process, with full tracebacks.")
+    ] = False
+
+
+class Destination(Struct, frozen=True, kw_only=True):
+    """Where a command's results go. No result depends on these, so none records them."""
+
+    format: Annotated[
+        str | None,
+        Flag(OUTPUT, "FORMAT", "On standard output: terminal, json, markdown, csv or latex."),
+    ] = None
+    out: Annotated[
+        Words, Flag(OUTPUT, "PATH", "Also write a file, in its extension's format.")
+    ] = ()
+    plots: Annotated[str | None, Flag(OUTPUT, "DIR", "Write every figure to this folder.")] = None
+    save: Annotated[str | None, Flag(OUTPUT, "MODEL", "Save the model for predict.")] = None

@@ -4,8 +4,8 @@ from contextlib import suppress
 
 import numpy as np
 
-from bakeoff.core.fit.preparation import scaling
 from bakeoff.core.numeric.arrays import Floats, Ints, finite
+from bakeoff.core.numeric.columns import scaling
 from bakeoff.core.results.document import DataSummary
 
 MAX_ROWS = 20_000

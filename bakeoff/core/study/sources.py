@@ -5,11 +5,12 @@ import inspect
 import os
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from bakeoff.core.contract.errors import InputError, unknown
 from bakeoff.core.contract.parameters import bind, parameters_of, parse_spec
@@ -17,10 +18,11 @@ from bakeoff.core.data.building import build_dataset
 from bakeoff.core.data.conforming import conform
 from bakeoff.core.data.dataset import Dataset, Schema
 from bakeoff.core.data.in_memory import table_from
+from bakeoff.core.data.reading import read_file
 from bakeoff.core.data.table import Table
 from bakeoff.core.numeric.arrays import Floats, Ints
 from bakeoff.core.numeric.orders import DATA
-from bakeoff.core.registry.registry import Registry, built_in
+from bakeoff.core.registry.registry import Registry
 from bakeoff.core.results.options import Options
 
 Draw = Callable[[int], tuple[Table, Table | None]]  # from a repeat to its training and test rows
@@ -39,7 +41,7 @@ class Source(Struct):
         table, test = self.draw(repeat)
         X, y = _labelled(table, self.data.schema, self.options, [])
         tested = _labelled(test, self.data.schema, self.options, []) if test else self.test
-        return Source(structs.replace(self.data, X=X, y=y), self.options, tested)
+        return Source(replace(self.data, X=X, y=y), self.options, tested)
 
 
 def open_source(
@@ -83,10 +85,9 @@ def open_table(name: str, options: Options, registry: Registry, like: Schema) ->
 def _labelled(
     table: Table, schema: Schema, options: Options, notes: list[str]
 ) -> tuple[Floats, Ints]:
-    X, y, more_notes = conform(table, schema, options, labelled=True)
-    assert y is not None
-    notes += more_notes
-    return X, y
+    data = conform(table, schema, options, labelled=True)
+    notes += data.notes
+    return data.X, data.y
 
 
 def _find(
@@ -102,8 +103,7 @@ def _find(
     if found is None:
         if not (is_file or os.path.isdir(data)):
             raise _not_found(data, registry)
-        read = built_in().hooks.bakeoff_file_reader()
-        return lambda _: (read(data, options, like), None), False
+        return lambda _: (read_file(data, registry.formats, options, like), None), False
     origin, function = found
     name, settings = parse_spec(data)
     arguments = bind(name, parameters_of(function, keyword_only=False), settings)

@@ -5,8 +5,9 @@ import hashlib
 import numpy as np
 
 from bakeoff.core.data.dataset import Dataset
-from bakeoff.core.fit.preparation import column_means, column_range, gap_counts, input_names
+from bakeoff.core.fit.preparation import input_names
 from bakeoff.core.numeric.arrays import finite
+from bakeoff.core.numeric.columns import column_means, column_range, gap_counts
 from bakeoff.core.results.document import ColumnSummary, DataSummary
 
 IMBALANCED = 2.25  # the largest class over the smallest

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bakeoff.core.contract.learner import Epochs, Step, Steps, learner
-from bakeoff.core.contract.models import model_of
+from bakeoff.core.contract.models import Linear
 from bakeoff.core.numeric.arrays import Floats, Ints
 
 
@@ -19,4 +19,4 @@ def baseline(X: Floats, y: Ints, epochs: Epochs) -> Steps:
     commonest = classes - 1 - sizes[::-1].argmax()
     lines = np.zeros((classes, X.shape[1] + 1))
     lines[:, -1] = np.where(np.arange(classes) == commonest, 1.0, -1.0)
-    yield Step(model_of(lines[1:] if classes == 2 else lines), stop="fitted")
+    yield Step(Linear.of(lines[1:] if classes == 2 else lines), stop="fitted")

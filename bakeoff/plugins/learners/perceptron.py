@@ -6,7 +6,7 @@ from typing import Annotated, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from bakeoff.core.contract.learner import PAUSE, Epochs, Pause, Step, Steps, Update, learner
+from bakeoff.core.contract.learner import PAUSE, Epochs, Pause, Step, Steps, Stop, Update, learner
 from bakeoff.core.contract.models import Linear, Model
 from bakeoff.core.contract.parameters import Allowed
 from bakeoff.core.numeric.arrays import Floats, Ints
@@ -22,7 +22,6 @@ from bakeoff.core.numeric.kernels import (
     kernel,
     row_at,
 )
-from bakeoff.core.results.document import Stop
 from bakeoff.plugins.learners.weights import Init, Rate, first_weights
 
 Rule: TypeAlias = Literal["error", "sign"]

@@ -5,13 +5,13 @@ from pathlib import Path
 import msgspec
 import numpy as np
 import pytest
+from support.loading import read_file
 
 from bakeoff.core.contract.errors import InputError
 from bakeoff.core.data.building import build_dataset
 from bakeoff.core.data.conforming import conform
 from bakeoff.core.data.dataset import Schema
 from bakeoff.core.results.options import Options
-from bakeoff.plugins.formats import read_file
 
 TRAINING = "bias;size;colour;kind\n" + "1;1,5;red;cat\n1;2,5;blue;dog\n1;4;red;fox\n" * 2
 
@@ -22,7 +22,8 @@ def second(content, *, labelled=False, training=TRAINING, **settings):
     options = Options(**settings)
     schema = build_dataset(read_file("train", options), options).schema
     saved = msgspec.json.decode(msgspec.json.encode(schema), type=Schema)
-    return conform(read_file("test", Options(), saved), saved, Options(), labelled=labelled)
+    data = conform(read_file("test", Options(), saved), saved, Options(), labelled=labelled)
+    return data.X, data.y if labelled else None, data.notes
 
 
 @pytest.mark.parametrize(

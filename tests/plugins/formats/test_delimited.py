@@ -10,12 +10,11 @@ import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
-from support.loading import HEADER, ROWS, any_fixture, load, load_in_blocks
+from support.loading import HEADER, ROWS, any_fixture, load, load_in_blocks, read_file
 
 from bakeoff.core.contract.errors import InputError
 from bakeoff.core.data import source, unpacking
 from bakeoff.core.results.options import Options
-from bakeoff.plugins.formats import read_file
 
 X = [[i * 7 % 11 + 0.5, i * 3 % 7 + 0.25] for i in range(12)]
 

@@ -9,12 +9,12 @@ import openpyxl
 import pandas as pd
 import pytest
 from sklearn.datasets import dump_svmlight_file
+from support.loading import read_file
 
 from bakeoff.core.contract.errors import InputError
 from bakeoff.core.data.building import build_dataset
 from bakeoff.core.data.conforming import conform
 from bakeoff.core.results.options import Options
-from bakeoff.plugins.formats import read_file
 
 X = np.random.default_rng(0).uniform(1, 9, size=(20, 3)).round(3)
 Y = np.arange(20) % 2
@@ -88,7 +88,7 @@ def test_libsvm(zero_based):
 
     dump_svmlight_file([[0, 2, 0]], [1], "test", zero_based=zero_based)
     table = read_file("test", Options(), dataset.schema)
-    assert conform(table, dataset.schema, Options(), labelled=True)[0].tolist() == [[0, 2, 0]]
+    assert conform(table, dataset.schema, Options(), labelled=True).X.tolist() == [[0, 2, 0]]
 
 
 @pytest.mark.parametrize(

@@ -11,11 +11,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.loading import HEADER, ROWS, any_fixture, load, load_in_blocks
+from support.loading import HEADER, ROWS, any_fixture, load, load_in_blocks, read_file
 
 from bakeoff.core.contract.errors import InputError
 from bakeoff.core.results.options import Options
-from bakeoff.plugins.formats import gathering, read_file
+from bakeoff.plugins.formats import gathering
 
 ODD_LINES = [
     *("", ",,", "# note", "# a,b,c", "p,q,kind", "Second site", "Second site,,", "1.5,a"),
@@ -195,7 +195,7 @@ def test_cached_machine_code_runs_in_a_process_that_has_compiled_nothing():
     program = """
 import sys
 from bakeoff.core.results.options import Options
-from bakeoff.plugins.formats import read_file
+from support.loading import read_file
 p, q, _ = read_file("data", Options()).columns
 print(p.sum() + q.sum(), "scipy.linalg" in sys.modules, "pandas" in sys.modules)
 """
