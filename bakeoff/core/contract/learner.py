@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias, overload
 from msgspec import Struct
 
 from bakeoff.core.contract.models import Linear, Model
-from bakeoff.core.contract.parameters import Parameter, parameters_of
+from bakeoff.core.contract.parameters import SUPPLIED, Parameter, parameters_of
 from bakeoff.core.numeric.arrays import Floats, Ints
 
 Epochs: TypeAlias = Iterable[Ints]
@@ -60,6 +60,11 @@ class Profile(Struct, frozen=True):
     featureless: bool = False
     plain_class: bool = False  # it runs its own epochs
     input: Input = "dense"
+    space: dict[str, tuple[Any, ...]] = {}  # the values that tuning tries
+    log_odds: bool = False  # its scores are log-odds, and so give probabilities
+    non_negative: bool = False  # it needs input that is never below 0
+    quadratic_from: int | None = None  # training rows from which `-l strong` leaves it out
+    estimator: bool = False  # a library's, with get_params
 
 
 class Learner:
@@ -68,8 +73,12 @@ class Learner:
     def __init__(self, function: Callable[..., Any], profile: Profile, source: Any = None) -> None:
         self.function, self.profile = function, profile
         self.source = function if source is None else source  # what the author wrote
-        self.takes_rng = "rng" in inspect.signature(function).parameters
+        self.supplied = SUPPLIED.intersection(inspect.signature(function).parameters)
         self.__doc__ = self.source.__doc__
+
+    @property
+    def takes_rng(self) -> bool:
+        return "rng" in self.supplied
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         return self.function(*args, **kwargs)

@@ -113,6 +113,10 @@ class Predictor(ABC):
     @abstractmethod
     def classes_of(self, X: Floats) -> Ints: ...
 
+    def probabilities(self, X: Floats) -> Floats | None:
+        """A column a class, if the model has any."""
+        return None
+
     def __call__(self, X: Floats) -> Any:
         return 2.0 * self.classes_of(X) - 1.0
 
@@ -128,6 +132,14 @@ class Widened(Predictor):
         if len(self.present) == 1:
             return self.present.repeat(X.shape[0])
         return self.present[decide(self.model, X, len(self.present))[0]]
+
+    def probabilities(self, X: Floats) -> Floats | None:
+        known = self.model.probabilities(X) if isinstance(self.model, Predictor) else None
+        if known is None:
+            return None
+        wide = np.zeros((X.shape[0], self.classes))
+        wide[:, self.present] = known
+        return wide
 
     def __call__(self, X: Floats) -> Floats:
         wide = np.full((X.shape[0], self.classes), -1e300)

@@ -14,6 +14,7 @@ from msgspec import Struct
 from bakeoff.core.contract.errors import InputError, unknown
 
 RATE_NAMES = ("eta", "learning_rate", "lr", "rate", "eta0")
+SUPPLIED = frozenset({"rng", "class_names"})  # by bakeoff, to a function that declares them
 
 
 class Allowed(Struct, frozen=True):
@@ -77,14 +78,14 @@ class Parameter(Struct, frozen=True):
 
 
 def parameters_of(function: Callable[..., Any], *, keyword_only: bool) -> dict[str, Parameter]:
-    """A function's or a constructor's parameters, less `rng`, which bakeoff supplies."""
+    """A function's or a constructor's parameters, less those that bakeoff supplies."""
     found = {}
     for name, declared in inspect.signature(function).parameters.items():
         settable = declared.kind is declared.KEYWORD_ONLY or (
             declared.kind is declared.POSITIONAL_OR_KEYWORD
             and (not keyword_only or declared.default is not declared.empty)
         )
-        if settable and name != "rng":
+        if settable and name not in SUPPLIED:
             required = declared.default is declared.empty
             default = None if required else plain(declared.default)
             found[name] = Parameter(default, _allowed(declared), required)

@@ -1,10 +1,18 @@
 """The array types that the project passes around, and small helpers for them."""
 
 import math
-from typing import Any, TypeAlias, TypeVar
+import sys
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+    Sparse: TypeAlias = csr_array
+else:
+    Sparse = Any  # importing SciPy takes longer than a small comparison
 
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.int64]
@@ -12,6 +20,12 @@ Lines: TypeAlias = NDArray[np.int32 | np.int64] | range  # numbers of lines in a
 Bools: TypeAlias = NDArray[np.bool_]
 
 Array = TypeVar("Array", bound=NDArray[Any])
+
+
+def is_sparse(X: object) -> bool:
+    """Whether it is one of SciPy's sparse matrices, which none is until SciPy is imported."""
+    issparse = getattr(sys.modules.get("scipy.sparse"), "issparse", None)
+    return bool(issparse and issparse(X))
 
 
 def read_only(array: Array) -> Array:

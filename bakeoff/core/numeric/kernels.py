@@ -64,13 +64,16 @@ _helpers: list[Callable[..., Any]] = []
 
 
 @contextmanager
-def compiled(wanted: bool = True) -> Iterator[None]:
+def compiling(wanted: bool = True) -> Iterator[None]:
     """Choose how this thread runs kernels."""
     before, _state.compiled = _state.compiled, wanted
     try:
         yield
     finally:
         _state.compiled = before
+
+
+compiled = compiling
 
 
 def helper(function: Function) -> Function:

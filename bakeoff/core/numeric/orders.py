@@ -26,7 +26,7 @@ def permutations(rows: int, seed: Seed, stream: int) -> Iterator[Ints]:
     bits = np.random.PCG64((stream, *seed))
     while True:
         order = np.empty(rows, dtype=np.int64)
-        with kernels.compiled() if rows >= ROWS_WORTH_COMPILING else nullcontext():
+        with kernels.compiling() if rows >= ROWS_WORTH_COMPILING else nullcontext():
             _fisher_yates(bits.random_raw((rows + 1) // 2).view(np.int64), order)
         yield order
 

@@ -189,7 +189,7 @@ def test_the_clock_stands_still_while_compiling():
 @given(st.integers(1, 40))
 def test_scores_agree_with_numpy(width):
     X, w = noisy(width=width)[0], np.linspace(-1, 2, width + 1)
-    with kernels.compiled():
+    with kernels.compiling():
         fast = kernels.score(X, w)
     assert fast.tolist() == kernels.score(X, w).tolist()
     assert fast == pytest.approx(X @ w[:-1] + w[-1])
