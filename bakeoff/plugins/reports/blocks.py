@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from bakeoff.core.results.document import Overall
-from bakeoff.plugins.reports.study import Study
+from bakeoff.plugins.reports.section import Section
 
 _NUMERIC = re.compile(r"[-+<\d.,e%± ]*( m?s)?|[-+\d.]+ to [-+\d.]+")
 
@@ -21,7 +21,7 @@ class Paragraph(Struct, frozen=True):
     tone: Literal["plain", "verdict", "note", "problem"] = "plain"
 
 
-class Table(Struct, frozen=True):
+class TextTable(Struct, frozen=True):
     header: list[str]
     rows: list[list[str]]
     keys: int = 1  # the leading columns that name a row
@@ -47,7 +47,8 @@ class Command(Struct, frozen=True):
 class Plots(Struct, frozen=True):
     """Where a format that can draw puts the plots of a dataset, or of the ranks across all."""
 
-    subject: Study | Overall
+    subject: Section | Overall
 
 
-Block: TypeAlias = Heading | Paragraph | Table | Equations | Command | Plots
+Block: TypeAlias = Heading | Paragraph | TextTable | Equations | Command | Plots
+Table = TextTable  # until catalogue.py has the new name

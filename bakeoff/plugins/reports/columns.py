@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from bakeoff.plugins.reports.blocks import Table
+from bakeoff.plugins.reports.blocks import TextTable
 
 GAP = 2
 NARROWEST_TEXT = 10
@@ -17,7 +17,7 @@ class Column(NamedTuple):
     gap: int  # before the next column
 
 
-def fitted(table: Table, width: int, tightest_gap: int = GAP) -> list[list[Column]]:
+def fitted(table: TextTable, width: int, tightest_gap: int = GAP) -> list[list[Column]]:
     """The table's columns; in several parts, each with the key columns, if they must be."""
     content = [
         max((cell_len(row[place]) for row in table.rows), default=0)

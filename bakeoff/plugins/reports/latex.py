@@ -3,7 +3,7 @@
 import re
 
 from bakeoff.core.results.document import Document
-from bakeoff.plugins.reports.blocks import Block, Heading, Paragraph, Plots, Table
+from bakeoff.plugins.reports.blocks import Block, Heading, Paragraph, Plots, TextTable
 from bakeoff.plugins.reports.columns import Column, fitted
 from bakeoff.plugins.reports.listing import listing
 from bakeoff.plugins.reports.outline import outline, title
@@ -93,7 +93,7 @@ def _written(block: Block) -> str:
             return rf"\textbf{{{_escaped(block.text)}}}"
         case Paragraph():
             return _escaped(block.text)
-        case Table():
+        case TextTable():
             return "\n\n".join(_table(block, part) for part in fitted(block, TABLE_WIDTH))
         case Plots():
             return ""
@@ -104,7 +104,7 @@ def _written(block: Block) -> str:
             )
 
 
-def _table(table: Table, columns: list[Column]) -> str:
+def _table(table: TextTable, columns: list[Column]) -> str:
     header, *rows = (
         " & ".join(_escaped(row[column.place]) for column in columns) + r" \\"
         for row in [table.header, *table.rows]
@@ -123,7 +123,7 @@ def _table(table: Table, columns: list[Column]) -> str:
     )
 
 
-def _column_type(table: Table, column: Column) -> str:
+def _column_type(table: TextTable, column: Column) -> str:
     """The natural width, unless a cell must wrap or may grow into escapes and code points."""
     cells = (row[column.place].replace("±", "+") for row in [table.header, *table.rows])
     if all(len(cell) <= column.width and cell.isascii() and cell.isprintable() for cell in cells):

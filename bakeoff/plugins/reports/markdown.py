@@ -5,7 +5,7 @@ import re
 from rich.cells import cell_len
 
 from bakeoff.core.results.document import Document
-from bakeoff.plugins.reports.blocks import Block, Command, Heading, Paragraph, Plots, Table
+from bakeoff.plugins.reports.blocks import Block, Command, Heading, Paragraph, Plots, TextTable
 from bakeoff.plugins.reports.columns import padded
 from bakeoff.plugins.reports.listing import listing
 from bakeoff.plugins.reports.outline import outline, title
@@ -34,7 +34,7 @@ def _written(block: Block) -> str:
         case Paragraph():
             text = _LIST_MARKER.sub(r"\1\\", _escaped(block.text).strip())
             return {"plain": "", "verdict": "> "}.get(block.tone, "- ") + text
-        case Table():
+        case TextTable():
             return _table(block)
         case Plots():
             return ""
@@ -44,7 +44,7 @@ def _written(block: Block) -> str:
             return f"{fence}{'sh' if isinstance(block, Command) else 'text'}\n{code}\n{fence}"
 
 
-def _table(table: Table) -> str:
+def _table(table: TextTable) -> str:
     rows = [list(map(_escaped, row)) for row in [table.header, *table.rows]]
     columns = [
         (min(max(3, *map(cell_len, cells)), WIDEST_PADDING), is_numeric)

@@ -2,11 +2,13 @@
 
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeAlias
 
-from bakeoff.core.study.race import Progress
 from bakeoff.plugins.reports.text import printable
+
+Progress: TypeAlias = Callable[[str, int, int], None]  # what is running, done, total
 
 DELAY = 0.5
 REFRESH = 0.1

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bakeoff.core.results.document import LearnerResult
-from bakeoff.plugins.reports.study import Quantity, Study, values_of
+from bakeoff.plugins.reports.section import Quantity, Section, values_of
 
 Values: TypeAlias = NDArray[np.float64]
 CurveName: TypeAlias = Literal["train_error", "test_error", "updates", "loss"]
@@ -33,7 +33,7 @@ class Curve(NamedTuple):
         return mean
 
 
-class Sample(NamedTuple):
+class Distribution(NamedTuple):
     """One quantity of one learner, a value a run."""
 
     learner: str
@@ -54,10 +54,12 @@ def epoch_curve(result: LearnerResult, name: CurveName) -> Curve | None:
     return _aligned(curves, ends_at_zero=name == "updates")
 
 
-def counted_curves(study: Study, name: CurveName) -> list[tuple[LearnerResult, Curve]]:
+def counted_curves(section: Section, name: CurveName) -> list[tuple[LearnerResult, Curve]]:
     """Each learner's curve. On one split the training error is a count of rows, not a share."""
-    curves = [(result, curve) for result in study.learners if (curve := epoch_curve(result, name))]
-    if name == "train_error" and study.splits == 1 and (protocol := study.data.protocol):
+    curves = [
+        (result, curve) for result in section.learners if (curve := epoch_curve(result, name))
+    ]
+    if name == "train_error" and section.splits == 1 and (protocol := section.data.protocol):
         return [(r, c._replace(runs=np.rint(c.runs * protocol.train_rows))) for r, c in curves]
     return curves
 
@@ -78,17 +80,17 @@ def update_curves(result: LearnerResult) -> dict[str, Curve]:
     return {name: curve for name, curve in curves.items() if curve}
 
 
-def samples(study: Study) -> dict[Quantity, list[Sample]]:
+def distributions(section: Section) -> dict[Quantity, list[Distribution]]:
     """The updates and the error of each run, where there are runs enough for a histogram."""
-    if not study.is_repeated:
+    if not section.is_repeated:
         return {}
-    quantities: list[Quantity] = ["updates", "test_error" if study.is_tested else "train_error"]
-    found: dict[Quantity, list[Sample]] = {}
+    quantities: list[Quantity] = ["updates", "test_error" if section.is_tested else "train_error"]
+    found: dict[Quantity, list[Distribution]] = {}
     for quantity in quantities:
-        for result in study.finished:
+        for result in section.finished:
             if len(values := values_of(result, quantity)) > 1:
-                sample = Sample(result.learner, np.array(values, dtype=float))
-                found.setdefault(quantity, []).append(sample)
+                distribution = Distribution(result.learner, np.array(values, dtype=float))
+                found.setdefault(quantity, []).append(distribution)
     return found
 
 

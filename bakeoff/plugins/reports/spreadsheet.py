@@ -5,10 +5,11 @@ import io
 from collections.abc import Iterator, Sequence
 from typing import get_args
 
-from bakeoff.core.results.document import Document, Series
+from bakeoff.core.results.document import Document
 from bakeoff.core.stats.metrics import TITLES
+from bakeoff.plugins.reports import gradebook
 from bakeoff.plugins.reports.outline.models import trace_header, traces_of
-from bakeoff.plugins.reports.study import Quantity, Study, mean_of, spread_of, stop_of, studies
+from bakeoff.plugins.reports.section import Quantity, Section, mean_of, sections, spread_of, stop_of
 from bakeoff.plugins.reports.text import printable, spreadsheet_safe
 
 Rows = Iterator[Sequence[object]]
@@ -24,9 +25,9 @@ def render(document: Document) -> str:
 
 
 def _table(document: Document) -> Rows:
-    every = studies(document)
+    every = sections(document)
     if document.kind == "grade":
-        return _grades(document)
+        return gradebook.rows(document)
     if document.kind == "inspect":
         return _columns(document)
     if document.kind == "train" and traces_of(every[0]):
@@ -34,26 +35,26 @@ def _table(document: Document) -> Rows:
     return _results(every)
 
 
-def _results(every: list[Study]) -> Rows:
+def _results(every: list[Section]) -> Rows:
     quantities = get_args(Quantity)
     scores = [heading for metric in TITLES for heading in (metric, f"{metric}_std")]
     leading = ["dataset", "learner", "status", "rank", "scored_on", "splits"]
     yield [*leading, *scores, *quantities, "stop", "reason"]
-    for study in every:
-        for result in study.results:
+    for section in every:
+        for result in section.results:
             spreads = [spread_of(result, metric) for metric in TITLES]
             yield [
                 *(result.dataset, result.learner, result.status, result.rank),
-                *(study.scored_on, len(result.runs)),
+                *(section.scored_on, len(result.runs)),
                 *(value for spread in spreads for value in (spread.mean, spread.std)),
                 *(mean_of(result, quantity) for quantity in quantities),
                 *(stop_of(result), result.reason),
             ]
 
 
-def _trace(study: Study) -> Rows:
-    yield trace_header(study.data)
-    for trace in traces_of(study).values():
+def _trace(section: Section) -> Rows:
+    yield trace_header(section.data)
+    for trace in traces_of(section).values():
         for entry in trace:
             yield [entry.epoch, entry.row, entry.score, entry.label, entry.bias, *entry.weights]
 
@@ -67,25 +68,3 @@ def _columns(document: Document) -> Rows:
         yield [data.name, data.target, "label", *[None] * 4, "; ".join(data.classes)]
         for name, reason in data.dropped.items():
             yield [data.name, name, f"dropped: {reason}", *[None] * 5]
-
-
-def _grades(document: Document) -> Rows:
-    yield ["file", "verdict", "dataset", "epoch", "row", "expected", "actual", "compared", "reason"]
-    for each in document.submissions:
-        where = each.first_difference
-        position = [where.epoch, where.row] if where else [None, None]
-        weights = [_bracketed(each.expected), _bracketed(each.actual)]
-        yield [
-            each.file,
-            each.verdict,
-            each.dataset,
-            *position,
-            *weights,
-            each.compared,
-            each.reason,
-        ]
-
-
-def _bracketed(weights: Series | None) -> str | None:
-    """The bracket keeps a negative bias from reading as a formula."""
-    return None if weights is None else str(weights)

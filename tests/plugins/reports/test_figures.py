@@ -13,7 +13,7 @@ from bakeoff.core.contract.errors import InputError
 from bakeoff.core.results.document import Curves, Region
 from bakeoff.plugins.reports import figures
 from bakeoff.plugins.reports.figures import animation, ranks, regions
-from bakeoff.plugins.reports.series import Sample
+from bakeoff.plugins.reports.series import Distribution
 
 # A missing glyph, a collapsed layout and an overflow are all only warnings.
 pytestmark = pytest.mark.filterwarnings("error")
@@ -73,7 +73,7 @@ def test_a_bar_joins_only_learners_that_do_not_differ():
 
 
 def test_evenly_spread_errors_give_a_flat_histogram():
-    counts, edges = Sample("p", np.arange(100) / 500).histogram(30)
+    counts, edges = Distribution("p", np.arange(100) / 500).histogram(30)
     assert set(counts) == {4} and edges[0] < 0 < 99 / 500 < edges[-1]
 
 

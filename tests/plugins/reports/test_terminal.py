@@ -15,7 +15,7 @@ from support.report_documents import DOCUMENTS, LONG_SPEC, REASON, VERDICT
 
 from bakeoff.core.results.document import ColumnSummary, Curves
 from bakeoff.plugins.reports import notation, series, terminal
-from bakeoff.plugins.reports.blocks import Command, Table
+from bakeoff.plugins.reports.blocks import Command, TextTable
 from bakeoff.plugins.reports.listing import listing
 from bakeoff.plugins.reports.text import printable, spreadsheet_safe
 
@@ -129,7 +129,7 @@ def test_a_finished_run_keeps_its_error_and_makes_no_updates():
 
 def test_a_wide_table_is_split_and_no_number_is_cut(shown):
     numbers = [f"-{place}.2345678e-05" for place in range(20)]
-    text = shown([Table(["name", *(f"w{n}" for n in range(20))], [["row", *numbers]])])
+    text = shown([TextTable(["name", *(f"w{n}" for n in range(20))], [["row", *numbers]])])
     assert [word for word in text.split() if word in numbers] == numbers
     assert text.count("row") > 1
 

@@ -12,7 +12,7 @@ from bakeoff.core.results.document import Document, Overall
 from bakeoff.plugins.reports.figures import confusion, curves, ranks, regions, scores
 from bakeoff.plugins.reports.figures.chart import Chart, sheet
 from bakeoff.plugins.reports.figures.style import house_style
-from bakeoff.plugins.reports.study import Study, studies
+from bakeoff.plugins.reports.section import Section, sections
 
 _MAIN_CHARTS = {
     "scores",
@@ -59,7 +59,7 @@ def image(charts: list[Chart], extension: str) -> bytes:
     return file.getvalue()
 
 
-def charts_of(subject: Study | Overall) -> Iterator[Chart]:
+def charts_of(subject: Section | Overall) -> Iterator[Chart]:
     if isinstance(subject, Overall):
         yield from ranks.charts(subject)
         return
@@ -75,10 +75,10 @@ def _charts(document: Document) -> dict[str, Chart]:
     charts = (
         {chart.name: chart for chart in charts_of(document.overall)} if document.overall else {}
     )
-    for place, study in enumerate(studies(document), 1):
-        name = re.sub(r"[^A-Za-z0-9]+", "-", study.data.name)[-40:].strip("-") or "data"
+    for place, section in enumerate(sections(document), 1):
+        name = re.sub(r"[^A-Za-z0-9]+", "-", section.data.name)[-40:].strip("-") or "data"
         prefix = f"{place}-{name}-" if len(document.datasets) > 1 else ""
-        charts |= {prefix + chart.name: chart for chart in charts_of(study)}
+        charts |= {prefix + chart.name: chart for chart in charts_of(section)}
     if not charts:
         raise InputError("this result holds nothing to draw as a figure")
     return charts

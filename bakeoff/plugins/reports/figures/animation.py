@@ -14,7 +14,7 @@ from bakeoff.plugins.reports.figures.chart import Chart, sheet
 from bakeoff.plugins.reports.figures.style import house_style
 from bakeoff.plugins.reports.notation import number
 from bakeoff.plugins.reports.outline.models import traces_of
-from bakeoff.plugins.reports.study import studies
+from bakeoff.plugins.reports.section import sections
 
 MOST_FRAMES = 60
 FILM_MS, SLOWEST_FRAME_MS, LAST_FRAME_MS = 9000, 700, 2500
@@ -22,7 +22,9 @@ FILM_MS, SLOWEST_FRAME_MS, LAST_FRAME_MS = 9000, 700, 2500
 
 def render(document: Document) -> bytes:
     traced = [
-        (study.data, *each) for study in studies(document) for each in traces_of(study).items()
+        (section.data, *each)
+        for section in sections(document)
+        for each in traces_of(section).items()
     ]
     if not traced:
         raise InputError("a GIF shows a trace, and this result has none; use `train` with --trace")

@@ -9,22 +9,22 @@ from matplotlib.axes import Axes
 from bakeoff.plugins.reports.figures.chart import Chart
 from bakeoff.plugins.reports.figures.style import label
 from bakeoff.plugins.reports.outline.details import confusion_basis
-from bakeoff.plugins.reports.study import Study, confusion_of
+from bakeoff.plugins.reports.section import Section, confusion_of
 
 MOST_NUMBERED = 12  # classes whose counts fit in the cells
 MOST_NAMED = 25
 
 
-def charts(study: Study) -> Iterator[Chart]:
-    classes = list(study.data.classes)
+def charts(section: Section) -> Iterator[Chart]:
+    classes = list(section.data.classes)
     panels = [
         partial(_panel, result.learner, matrix, classes)
-        for result in study.finished
+        for result in section.finished
         if (matrix := confusion_of(result))
     ]
     side = 3.2 if len(classes) <= 4 else 4.3
     if panels:
-        title = f"confusion matrices ({confusion_basis(study)})"
+        title = f"confusion matrices ({confusion_basis(section)})"
         yield Chart("confusion", title, panels, (side, side - 0.3))
 
 

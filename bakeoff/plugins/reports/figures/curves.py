@@ -15,8 +15,8 @@ from bakeoff.core.results.document import LearnerResult
 from bakeoff.plugins.reports import series
 from bakeoff.plugins.reports.figures.chart import Chart
 from bakeoff.plugins.reports.figures.style import BLUE, GREY, ORANGE, VERMILION, label, percent_tick
-from bakeoff.plugins.reports.series import Curve, CurveName, Sample
-from bakeoff.plugins.reports.study import Study
+from bakeoff.plugins.reports.section import Section
+from bakeoff.plugins.reports.series import Curve, CurveName, Distribution
 
 BAND = (10, 90)  # percentiles over the splits
 MOST_MARKED_STEPS = 30
@@ -26,34 +26,39 @@ _PENS: Final = ((BLUE, "-", "o"), (ORANGE, "--", "x"))
 Lines = list[Curve | None]  # one for each pen
 
 
-def charts(study: Study) -> Iterator[Chart]:
+def charts(section: Section) -> Iterator[Chart]:
     def by_epoch(*names: CurveName) -> list[tuple[LearnerResult, Lines]]:
-        return [(r, [series.epoch_curve(r, name) for name in names]) for r in study.learners]
+        return [(r, [series.epoch_curve(r, name) for name in names]) for r in section.learners]
 
     titles = series.CURVE_TITLES
     errors = by_epoch("train_error", "test_error")
-    pens = ["training rows", "test rows"] if study.is_tested else ["training rows"]
-    yield from _chart(study, "errors", titles["train_error"], "train_error", errors, pens)
+    pens = ["training rows", "test rows"] if section.is_tested else ["training rows"]
+    yield from _chart(section, "errors", titles["train_error"], "train_error", errors, pens)
     for name in ("updates", "loss"):
-        yield from _chart(study, name, titles[name], name, by_epoch(name), [])
+        yield from _chart(section, name, titles[name], name, by_epoch(name), [])
 
-    recorded = [(result, series.update_curves(result)) for result in study.learners]
+    recorded = [(result, series.update_curves(result)) for result in section.learners]
     per_update = [(result, [c.get("current"), c.get("kept")]) for result, c in recorded]
     pens = ["current weights", "kept weights"]
-    yield from _chart(study, "per-update", series.PER_UPDATE_TITLE, "train_error", per_update, pens)
+    yield from _chart(
+        section, "per-update", series.PER_UPDATE_TITLE, "train_error", per_update, pens
+    )
 
-    for quantity, samples in series.samples(study).items():
+    for quantity, distributions in series.distributions(section).items():
         name = series.quantity_name(quantity)
         yield Chart(
             "updates-histogram" if quantity == "updates" else "error-histogram",
-            f"{name} over {study.splits:,} runs",
-            [partial(_histogram, sample, name, samples) for sample in samples],
+            f"{name} over {section.splits:,} runs",
+            [
+                partial(_histogram, distribution, name, distributions)
+                for distribution in distributions
+            ],
             legend=[(_pen(0, "black"), "mean"), (_pen(1, "black"), "median")],
         )
 
 
 def _chart(
-    study: Study,
+    section: Section,
     name: str,
     title: str,
     kind: CurveName,
@@ -75,8 +80,8 @@ def _chart(
     step = "update" if name == "per-update" else "epoch"
     panels = [partial(_panel, result, lines, kind, reach, step) for result, lines in present]
     legend: list[tuple[Artist, str]] = [(_pen(place), pen) for place, pen in enumerate(pens)]
-    if study.splits > 1:
-        title += f" (mean of {study.splits:,} runs)"
+    if section.splits > 1:
+        title += f" (mean of {section.splits:,} runs)"
         legend.append((Patch(color=GREY, alpha=0.2), "middle 80% of the runs"))
     if panels:
         yield Chart(name, title[0].lower() + title[1:], panels, legend=legend)
@@ -136,11 +141,13 @@ def _pen(place: int, colour: str | None = None) -> Line2D:
     return Line2D([], [], color=colour or _PENS[place][0], linestyle=_PENS[place][1])
 
 
-def _histogram(sample: Sample, name: str, beside: list[Sample], axes: Axes) -> None:
-    axes.stairs(*sample.histogram(BINS), fill=True, color=BLUE, alpha=0.75)
-    axes.axvline(sample.values.mean(), color="black", linewidth=1)
-    axes.axvline(float(np.median(sample.values)), color="black", linewidth=1, linestyle="--")
-    axes.set(title=label(sample.learner, 34), xlabel=name, ylabel="runs")
+def _histogram(
+    distribution: Distribution, name: str, beside: list[Distribution], axes: Axes
+) -> None:
+    axes.stairs(*distribution.histogram(BINS), fill=True, color=BLUE, alpha=0.75)
+    axes.axvline(distribution.values.mean(), color="black", linewidth=1)
+    axes.axvline(float(np.median(distribution.values)), color="black", linewidth=1, linestyle="--")
+    axes.set(title=label(distribution.learner, 34), xlabel=name, ylabel="runs")
     if name == "updates":
         axes.xaxis.set_major_locator(_whole_numbers())
     else:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from bakeoff.core.results.document import DataSummary, Points, Region
 from bakeoff.plugins.reports.figures.chart import Chart
 from bakeoff.plugins.reports.figures.style import COLOURS, GREY, colour, label, marker
-from bakeoff.plugins.reports.study import Study
+from bakeoff.plugins.reports.section import Section
 
 RESOLUTION = 400
 CLASSES_IN_LEGEND = 24
@@ -23,19 +23,19 @@ TINT = 0.2
 FURTHEST = 1e305  # matplotlib overflows on an axis that reaches further
 
 
-def charts(study: Study) -> Iterator[Chart]:
-    data = study.data
+def charts(section: Section) -> Iterator[Chart]:
+    data = section.data
     if points := _drawable(data.scatter or data.plane):
         panels = [partial(draw_points, points, mark_tested=False)]
         yield Chart("data", "the data", panels, (6.4, 4.4), class_legend(data), points.projection)
-    drawn = [(result.learner, result.region) for result in study.finished if result.region]
+    drawn = [(result.learner, result.region) for result in section.finished if result.region]
     if data.plane and _drawable(data.plane) and drawn:
         legend = class_legend(data)
         if any(data.plane.tested):
             legend.append((_key("o", "white", "black"), "test row (outlined)"))
         yield Chart(
             "regions",
-            "decision regions" + (" of the first split" if study.splits > 1 else ""),
+            "decision regions" + (" of the first split" if section.splits > 1 else ""),
             [partial(_panel, learner, region, data.plane) for learner, region in drawn],
             (3.2, 3.0) if len(drawn) > 1 else (6.4, 4.4),
             legend,

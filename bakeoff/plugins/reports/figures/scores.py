@@ -13,21 +13,21 @@ from bakeoff.core.results.document import LearnerResult, Submission
 from bakeoff.plugins.reports import notation
 from bakeoff.plugins.reports.figures.chart import Chart
 from bakeoff.plugins.reports.figures.style import BLUE, colour, label, marker, percent_tick
+from bakeoff.plugins.reports.section import Section, spread_of
 from bakeoff.plugins.reports.series import Values
-from bakeoff.plugins.reports.study import Study, spread_of
 
 LOG_SCALE_RATIO = 20
 
 
-def charts(study: Study) -> Iterator[Chart]:
-    spread = " (mean ± standard deviation)" if study.splits > 1 else ""
-    if study.document.kind == "compare" and any(result.metrics for result in study.results):
-        size = (6.4, 0.7 + 0.32 * len(study.results))
-        yield Chart("scores", study.score_name + spread, [partial(_ranking, study)], size)
-    swept = [result for result in study.document.results if result.dataset == study.data.name]
+def charts(section: Section) -> Iterator[Chart]:
+    spread = " (mean ± standard deviation)" if section.splits > 1 else ""
+    if section.document.kind == "compare" and any(result.metrics for result in section.results):
+        size = (6.4, 0.7 + 0.32 * len(section.results))
+        yield Chart("scores", section.score_name + spread, [partial(_ranking, section)], size)
+    swept = [result for result in section.document.results if result.dataset == section.data.name]
     if parameters := dict.fromkeys(name for result in swept for name in result.swept):
-        panels = [partial(_sweep, study, name, swept) for name in parameters]
-        yield Chart("sweep", f"{study.score_name} over the sweep{spread}", panels, (6.4, 3.4))
+        panels = [partial(_sweep, section, name, swept) for name in parameters]
+        yield Chart("sweep", f"{section.score_name} over the sweep{spread}", panels, (6.4, 3.4))
 
 
 def verdicts(submissions: list[Submission]) -> Chart:
@@ -40,20 +40,20 @@ def verdicts(submissions: list[Submission]) -> Chart:
     return Chart("verdicts", "Submissions by verdict", [draw])
 
 
-def _scores(study: Study, results: list[LearnerResult]) -> tuple[Values, Values]:
+def _scores(section: Section, results: list[LearnerResult]) -> tuple[Values, Values]:
     """Means, which are NaN for a learner that failed, and standard deviations."""
-    spreads = [spread_of(result, study.document.metric) for result in results]
+    spreads = [spread_of(result, section.document.metric) for result in results]
     means = np.array([spread.mean for spread in spreads], dtype=float)
     return means, np.array([spread.std or 0 for spread in spreads], dtype=float)
 
 
-def _ranking(study: Study, axes: Axes) -> None:
-    metric, results = study.document.metric, study.results
+def _ranking(section: Section, axes: Axes) -> None:
+    metric, results = section.document.metric, section.results
     places = range(len(results))
-    means, deviations = _scores(study, results)
+    means, deviations = _scores(section, results)
     axes.errorbar(means, places, xerr=deviations, fmt="o", color=BLUE)
     axes.set_yticks(places, [label(result.learner, 44, 2) for result in results])
-    axes.set(ylim=(len(results) - 0.5, -0.5), xlabel=study.score_name)
+    axes.set(ylim=(len(results) - 0.5, -0.5), xlabel=section.score_name)
     axes.grid(axis="y", alpha=0.25)
     for place, result in enumerate(results):
         mean = spread_of(result, metric).mean
@@ -63,7 +63,7 @@ def _ranking(study: Study, axes: Axes) -> None:
         axes.xaxis.set_major_formatter(percent_tick)
 
 
-def _sweep(study: Study, parameter: str, results: list[LearnerResult], axes: Axes) -> None:
+def _sweep(section: Section, parameter: str, results: list[LearnerResult], axes: Axes) -> None:
     lines: dict[str, list[LearnerResult]] = {}
     for result in results:
         if parameter in result.swept:
@@ -76,7 +76,7 @@ def _sweep(study: Study, parameter: str, results: list[LearnerResult], axes: Axe
     for pen, (name, line) in enumerate(lines.items()):
         line.sort(key=lambda result: places[result.swept[parameter]])
         xs = np.array([places[result.swept[parameter]] for result in line])
-        means, deviations = _scores(study, line)
+        means, deviations = _scores(section, line)
         style = marker(pen) + ("-", "--", ":")[pen % 3]
         keys.append((axes.plot(xs, means, style, color=colour(pen), fillstyle="none")[0], name))
         axes.vlines(xs, means - deviations, means + deviations, color=colour(pen), linewidth=0.8)
@@ -87,9 +87,9 @@ def _sweep(study: Study, parameter: str, results: list[LearnerResult], axes: Axe
     axes.margins(y=0.15)  # room at the foot for the crosses
     rotation = 45 if len(places) > 8 else 0
     axes.set_xticks(list(places.values()), [label(v, 14) for v in places], rotation=rotation)
-    axes.set(xlabel=label(parameter), ylabel=study.score_name)
+    axes.set(xlabel=label(parameter), ylabel=section.score_name)
     axes.grid(axis="y", alpha=0.25)
-    if study.document.metric in notation.SHARES:
+    if section.document.metric in notation.SHARES:
         axes.yaxis.set_major_formatter(percent_tick)
     handles, names = zip(*keys, strict=True)
     labels = [label(name, 30) for name in names]

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from msgspec.structs import asdict
 
 from bakeoff.core.results.document import Document
-from bakeoff.plugins.reports.blocks import Block, Command, Heading, Paragraph, Plots, Table
+from bakeoff.plugins.reports.blocks import Block, Command, Heading, Paragraph, Plots, TextTable
 from bakeoff.plugins.reports.outline import data, details, grades, models, ranking
-from bakeoff.plugins.reports.study import Study, studies
+from bakeoff.plugins.reports.section import Section, sections
 
 
 def outline(document: Document, *, detailed: bool) -> Iterator[Block]:
@@ -15,8 +15,8 @@ def outline(document: Document, *, detailed: bool) -> Iterator[Block]:
     if document.kind == "grade":
         yield from grades.sheet(document)
     else:
-        for study in studies(document):
-            yield from _section(study, detailed)
+        for section in sections(document):
+            yield from _of_dataset(section, detailed)
     if document.overall:
         yield from ranking.overall(document.overall)
         yield Plots(document.overall)
@@ -37,41 +37,41 @@ def summary(document: Document) -> Iterator[Block]:
     if not document.results:
         yield from outline(document, detailed=False)
         return
-    for study in studies(document):
-        yield data.headline(study)
-        yield from ranking.standings(study)
+    for section in sections(document):
+        yield data.headline(section)
+        yield from ranking.standings(section)
     if document.overall:
         yield from ranking.overall(document.overall)
 
 
 def title(document: Document) -> str:
-    names = [study.name for study in document.datasets]
+    names = [each.name for each in document.datasets]
     subject = ", ".join(names) if len(names) <= 3 else f"{len(names)} datasets"
     return f"bakeoff {document.kind}" + (f": {subject}" if subject else "")
 
 
-def _section(study: Study, detailed: bool) -> Iterator[Block]:
-    yield data.headline(study)
-    if study.document.kind == "inspect":
-        yield from data.inspection(study.data)
-        yield Plots(study)
+def _of_dataset(section: Section, detailed: bool) -> Iterator[Block]:
+    yield data.headline(section)
+    if section.document.kind == "inspect":
+        yield from data.inspection(section.data)
+        yield Plots(section)
         return
-    yield from data.choices(study.data)
-    yield from ranking.standings(study)
-    if study.data.separability:
-        yield Paragraph(study.data.separability)
-    yield from ranking.repeats(study)
-    if study.document.kind == "train":
-        yield from models.trained(study)
+    yield from data.choices(section.data)
+    yield from ranking.standings(section)
+    if section.data.separability:
+        yield Paragraph(section.data.separability)
+    yield from ranking.repeats(section)
+    if section.document.kind == "train":
+        yield from models.trained(section)
     else:
-        yield from models.boundaries(study)
-    yield Plots(study)
-    yield from models.traces(study)
+        yield from models.boundaries(section)
+    yield Plots(section)
+    yield from models.traces(section)
     if detailed:
-        yield from details.short_curves(study)
-        yield from details.metrics(study)
-        yield from details.pairs(study)
-        yield from details.confusions(study)
+        yield from details.short_curves(section)
+        yield from details.metrics(section)
+        yield from details.pairs(section)
+        yield from details.confusions(section)
 
 
 def _provenance(document: Document) -> Iterator[Block]:
@@ -85,4 +85,4 @@ def _provenance(document: Document) -> Iterator[Block]:
     yield Paragraph(", ".join(" ".join(pair) for pair in document.versions.items()) + ".")
     if document.datasets:
         hashes = [[each.name, each.sha256] for each in document.datasets]
-        yield Table(["dataset", "SHA-256"], hashes)
+        yield TextTable(["dataset", "SHA-256"], hashes)

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from bakeoff.core.contract.errors import counted, listed
 from bakeoff.core.results.document import ColumnSummary, DataSummary
-from bakeoff.plugins.reports.blocks import Block, Heading, Paragraph, Table
+from bakeoff.plugins.reports.blocks import Block, Heading, Paragraph, TextTable
 from bakeoff.plugins.reports.notation import count, digits_to_tell_apart, number, percent
-from bakeoff.plugins.reports.study import Study
+from bakeoff.plugins.reports.section import Section
 
 
-def headline(study: Study) -> Heading:
-    data = study.data
+def headline(section: Section) -> Heading:
+    data = section.data
     sizes = {"row": data.rows, "feature": len(data.features), "class": len(data.classes)}
     text = f"{data.name}: " + ", ".join(counted(size, noun) for noun, size in sizes.items())
     return Heading(f"{text}; {data.protocol.description}" if data.protocol else text)
@@ -37,10 +37,10 @@ def inspection(data: DataSummary) -> Iterator[Block]:
     yield from choices(data)
     yield Heading("Columns", 2)
     header = ["column", "missing", "min", "mean", "max", "values"]
-    yield Table(header, [_column_row(column) for column in data.columns])
+    yield TextTable(header, [_column_row(column) for column in data.columns])
     yield Heading("Classes", 2)
     rows = [[name, count(size), percent(size / data.rows)] for name, size in data.classes.items()]
-    yield Table(["class", "rows", "share"], rows)
+    yield TextTable(["class", "rows", "share"], rows)
     if data.imbalanced:
         yield Paragraph("The classes are imbalanced: accuracy alone flatters a majority guesser.")
     if data.separability:

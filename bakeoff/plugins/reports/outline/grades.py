@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from bakeoff.core.contract.errors import counted
 from bakeoff.core.results.document import Document, Submission
-from bakeoff.plugins.reports.blocks import Block, Heading, Paragraph, Table
+from bakeoff.plugins.reports.blocks import Block, Heading, Paragraph, TextTable
 from bakeoff.plugins.reports.notation import ABSENT, count, digits_to_tell_apart, number
 
 
@@ -15,7 +15,7 @@ def sheet(document: Document) -> Iterator[Block]:
     if document.datasets:
         yield Paragraph("Data: " + ", ".join(data.name for data in document.datasets))
     header = ["file", "verdict", "dataset", "epoch", "row", "compared"]
-    yield Table(header, [_row(submission) for submission in submissions])
+    yield TextTable(header, [_row(submission) for submission in submissions])
     tally = Counter(submission.verdict for submission in submissions)
     yield Paragraph(", ".join(f"{verdict}: {n:,}" for verdict, n in tally.items()), "verdict")
     for submission in submissions:
@@ -47,4 +47,4 @@ def _finding(submission: Submission) -> Iterator[Block]:
             [name, *(number(value, digits) for value in values), *[ABSENT] * (size - len(values))]
             for name, values in (("expected", expected), ("actual", actual))
         ]
-        yield Table(["weights", "bias", *(f"w{place}" for place in range(1, size))], rows)
+        yield TextTable(["weights", "bias", *(f"w{place}" for place in range(1, size))], rows)

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from bakeoff.core.contract.errors import counted
 from bakeoff.core.results.document import DataSummary, Run, TraceEntry
-from bakeoff.plugins.reports.blocks import Block, Equations, Heading, Paragraph, Table
+from bakeoff.plugins.reports.blocks import Block, Equations, Heading, Paragraph, TextTable
 from bakeoff.plugins.reports.notation import number
-from bakeoff.plugins.reports.study import Study
+from bakeoff.plugins.reports.section import Section
 
 FEW_INPUTS = 8
 FEW_CLASSES = 3
@@ -14,13 +14,13 @@ SCORE_TOLERANCE = 1e-5  # of the score's range: how far rounding the weights may
 ROUNDING_RESIDUE = 1e-13  # of its neighbours' size: 0.1 + 0.2 - 0.3 is written as 0
 
 
-def boundaries(study: Study) -> Iterator[Block]:
-    data = study.data
-    if study.splits > 1 or len(data.inputs) > FEW_INPUTS or len(data.classes) > FEW_CLASSES:
+def boundaries(section: Section) -> Iterator[Block]:
+    data = section.data
+    if section.splits > 1 or len(data.inputs) > FEW_INPUTS or len(data.classes) > FEW_CLASSES:
         return
     sums = [
         (f"{result.learner}, {name}" if name else result.learner, _terms(weights, data.inputs))
-        for result in study.finished
+        for result in section.finished
         for name, weights in _written_weights(result.runs[0], data).items()
     ]
     if sums:
@@ -28,22 +28,24 @@ def boundaries(study: Study) -> Iterator[Block]:
         yield Equations(sums)
 
 
-def trained(study: Study) -> Iterator[Block]:
-    data = study.data
-    for result in study.finished:
+def trained(section: Section) -> Iterator[Block]:
+    data = section.data
+    for result in section.finished:
         run = result.runs[0]
         if written := _written_weights(run, data):
             yield Heading("Weights, in the data's own units", 2)
             rows = zip(["bias", *data.inputs], *written.values(), strict=False)
-            yield Table(["input", *(name or "weight" for name in written)], list(map(list, rows)))
-        yield from boundaries(study)
+            yield TextTable(
+                ["input", *(name or "weight" for name in written)], list(map(list, rows))
+            )
+        yield from boundaries(section)
         if run.margin is not None:
             meaning = "the least signed distance of a row from the boundary"
             yield Paragraph(f"Margin: {number(run.margin, 4)} ({meaning})")
 
 
-def traces(study: Study) -> Iterator[Block]:
-    for learner, trace in traces_of(study).items():
+def traces(section: Section) -> Iterator[Block]:
+    for learner, trace in traces_of(section).items():
         yield Heading(f"Trace of {learner}: {counted(len(trace), 'update')}", 2)
         if not trace:
             continue
@@ -54,11 +56,11 @@ def traces(study: Study) -> Iterator[Block]:
             [str(entry.epoch), str(entry.row), number(entry.score), f"{entry.label:+d}", *weights]
             for entry, weights in zip(trace, after, strict=True)
         ]
-        yield Table(trace_header(study.data), rows, keys=2)
+        yield TextTable(trace_header(section.data), rows, keys=2)
 
 
-def traces_of(study: Study) -> dict[str, list[TraceEntry]]:
-    first = {result.learner: result.runs[0].trace for result in study.learners}
+def traces_of(section: Section) -> dict[str, list[TraceEntry]]:
+    first = {result.learner: result.runs[0].trace for result in section.learners}
     return {learner: trace for learner, trace in first.items() if trace is not None}
 
 

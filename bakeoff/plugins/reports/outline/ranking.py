@@ -7,48 +7,48 @@ import numpy as np
 from bakeoff.core.results.document import LearnerResult, Overall
 from bakeoff.core.stats.metrics import TITLES
 from bakeoff.plugins.reports import notation
-from bakeoff.plugins.reports.blocks import Block, Heading, Paragraph, Table
-from bakeoff.plugins.reports.series import quantity_name, samples
-from bakeoff.plugins.reports.study import Study, mean_of, spread_of, stop_of, stops_of
+from bakeoff.plugins.reports.blocks import Block, Heading, Paragraph, TextTable
+from bakeoff.plugins.reports.section import Section, mean_of, spread_of, stop_of, stops_of
+from bakeoff.plugins.reports.series import distributions, quantity_name
 
 
-def standings(study: Study) -> Iterator[Block]:
-    rows = [_row(study, result) for result in study.results]
+def standings(section: Section) -> Iterator[Block]:
+    rows = [_row(section, result) for result in section.results]
     if rows:
         keys = 2 if "#" in rows[0] else 1
-        yield Table(list(rows[0]), [list(row.values()) for row in rows], keys)
-    if study.splits > 1:
-        splits = f"{study.splits:,} {'splits' if study.is_tested else 'runs'}"
+        yield TextTable(list(rows[0]), [list(row.values()) for row in rows], keys)
+    if section.splits > 1:
+        splits = f"{section.splits:,} {'splits' if section.is_tested else 'runs'}"
         yield Paragraph(f"Means over {splits}; ± is the standard deviation.")
-    yield from _remarks(study)
-    if verdict := study.document.verdicts.get(study.data.name):
+    yield from _remarks(section)
+    if verdict := section.document.verdicts.get(section.data.name):
         yield Paragraph(verdict, "verdict")
 
 
-def repeats(study: Study) -> Iterator[Block]:
-    for quantity, found in samples(study).items():
+def repeats(section: Section) -> Iterator[Block]:
+    for quantity, found in distributions(section).items():
         write = notation.count if quantity == "updates" else notation.percent
         rows = []
         for learner, values in found:
             centre = [values.mean(), np.median(values), values.std(ddof=1)]
             rows.append([learner, *map(write, [*centre, values.min(), values.max()])])
-        yield Heading(f"{quantity_name(quantity).capitalize()} over {study.splits:,} runs", 2)
-        yield Table(["learner", "mean", "median", "s.d.", "min", "max"], rows)
+        yield Heading(f"{quantity_name(quantity).capitalize()} over {section.splits:,} runs", 2)
+        yield TextTable(["learner", "mean", "median", "s.d.", "min", "max"], rows)
 
 
 def overall(across: Overall) -> Iterator[Block]:
     yield Heading("Across the datasets")
     rows = [[learner, f"{rank:.2f}"] for learner, rank in across.mean_ranks.items()]
-    yield Table(["learner", "mean rank"], rows)
+    yield TextTable(["learner", "mean rank"], rows)
     yield Paragraph(across.verdict, "verdict")
 
 
-def _row(study: Study, result: LearnerResult) -> dict[str, str]:
-    metric = study.document.metric
-    row = {"#": notation.count(result.rank)} if study.document.kind == "compare" else {}
+def _row(section: Section, result: LearnerResult) -> dict[str, str]:
+    metric = section.document.metric
+    row = {"#": notation.count(result.rank)} if section.document.kind == "compare" else {}
     row["learner"] = result.learner
-    row[study.score_name] = notation.score_with_spread(metric, spread_of(result, metric))
-    if study.data.imbalanced:
+    row[section.score_name] = notation.score_with_spread(metric, spread_of(result, metric))
+    if section.data.imbalanced:
         for beside in sorted({"accuracy", "balanced_accuracy"} - {metric}):
             row[TITLES[beside]] = notation.percent(spread_of(result, beside).mean)
     error = mean_of(result, "train_error") if result.status == "ok" else None
@@ -61,9 +61,9 @@ def _row(study: Study, result: LearnerResult) -> dict[str, str]:
     }
 
 
-def _remarks(study: Study) -> Iterator[Block]:
+def _remarks(section: Section) -> Iterator[Block]:
     authors: dict[str, list[str]] = {}
-    for result in study.results:
+    for result in section.results:
         if result.reason:
             yield Paragraph(f"{result.learner}: {' '.join(result.reason.split())}", "problem")
         notes = list(result.notes)

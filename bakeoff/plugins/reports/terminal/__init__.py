@@ -10,11 +10,11 @@ from bakeoff.plugins.reports.blocks import (
     Heading,
     Paragraph,
     Plots,
-    Table,
+    TextTable,
 )
 from bakeoff.plugins.reports.listing import listing
 from bakeoff.plugins.reports.outline import outline
-from bakeoff.plugins.reports.study import Study
+from bakeoff.plugins.reports.section import Section
 from bakeoff.plugins.reports.terminal.screen import Screen
 from bakeoff.plugins.reports.terminal.table import table_lines
 
@@ -70,12 +70,12 @@ def _lines(block: Block, screen: Screen) -> Iterator[str]:
                 yield from screen.prose(part, style="bold cyan" if block.level == 1 else "bold")
         case Paragraph():
             yield from screen.prose(block.text, *_TONES[block.tone])
-        case Table():
+        case TextTable():
             yield from table_lines(block, screen)
-        case Plots(Study() as study):
+        case Plots(Section() as section):
             # Commands that draw no plot are spared the import.
             from bakeoff.plugins.reports.terminal.plots import plot_lines
 
-            yield from plot_lines(study, screen)
+            yield from plot_lines(section, screen)
         case Equations() | Command():
             yield from listing(block, screen.width, screen.clean)

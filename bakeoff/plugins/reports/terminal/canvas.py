@@ -1,7 +1,5 @@
 """Draws points in a framed box of characters."""
 
-import sys
-from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
@@ -10,15 +8,10 @@ from bakeoff.plugins.reports.columns import padded
 from bakeoff.plugins.reports.series import Values
 from bakeoff.plugins.reports.terminal.screen import Screen
 
-# uniplot loads numba if it can, and compiles: a second or more, to draw a few hundred dots.
-_numba = sys.modules.pop("numba", None)
-sys.modules["numba"] = ModuleType("numba")
-try:
-    from uniplot import plot_to_string
-finally:
-    del sys.modules["numba"]
-    if _numba:
-        sys.modules["numba"] = _numba
+BLANK_BRAILLE = 0x2800
+BRAILLE_BITS = np.array(
+    [[1, 8], [2, 16], [4, 32], [64, 128]]
+)  # of a character's dots, from the top
 
 
 class Axis(NamedTuple):
@@ -28,42 +21,40 @@ class Axis(NamedTuple):
     high_label: str
 
     def place(self, values: Values, dots: int) -> Values:
-        """From the middle of the first dot to the middle of the last."""
+        """From 0 at the first dot to `dots - 1` at the last."""
         share = (values / 2 - self.low / 2) / ((self.high / 2 - self.low / 2) or 1)
-        return (np.clip(share, 0, 1) * (dots - 1) + 0.5) / dots
+        return np.clip(share, 0, 1) * (dots - 1)
 
 
-def canvas(
-    series: list[tuple[Values, Values]],
-    x: Axis,
-    y: Axis,
-    size: tuple[int, int],
-    screen: Screen,
-    marks: str = "",
+def line_rows(
+    xs: Values, ys: Values, x: Axis, y: Axis, size: tuple[int, int], screen: Screen
 ) -> list[str]:
-    """Joined lines; or, with `marks`, points with a mark a series. NaN lifts the pen."""
+    """The points joined by lines, in braille dots or else in stars. NaN lifts the pen."""
     width, height = size
-    in_braille = screen.has_unicode and not marks
-    across, up = (2, 4) if in_braille else (1, 1)
-    drawn: str = plot_to_string(
-        xs=[x.place(xs, width * across) for xs, _ in series],
-        ys=[y.place(ys, height * up) for _, ys in series],
-        lines=not marks,
-        character_set="braille" if in_braille else "ascii",
-        force_ascii_characters=list(marks or "*"),
-        color=False,
-        width=width,
-        height=height,
-        x_min=0,
-        x_max=1,
-        y_min=0,
-        y_max=1,
-        x_labels=False,
-        y_labels=False,
-        x_gridlines=[],
-        y_gridlines=[],
-    )
-    return [row[1 : width + 1] for row in drawn.splitlines()[1 : height + 1]]
+    bits = BRAILLE_BITS if screen.has_unicode else np.ones((1, 1), dtype=int)
+    up, across = bits.shape
+    dots = np.zeros((height * up, width * across), dtype=int)
+    ends = np.array([y.place(ys, height * up), x.place(xs, width * across)])
+    strokes = np.linspace(ends[:, :-1], ends[:, 1:], max(dots.shape), axis=-1).reshape(2, -1)
+    path = np.hstack([ends, strokes])
+    rows, columns = np.rint(path[:, np.isfinite(path).all(axis=0)]).astype(int)
+    dots[-1 - rows, columns] = 1
+    cells = np.einsum("hawb,ab->hw", dots.reshape(height, up, width, across), bits).tolist()
+    if not screen.has_unicode:
+        return ["".join(" *"[cell] for cell in row) for row in cells]
+    return ["".join(chr(BLANK_BRAILLE + cell) if cell else " " for cell in row) for row in cells]
+
+
+def mark_rows(
+    marked: dict[str, tuple[Values, Values]], x: Axis, y: Axis, size: tuple[int, int]
+) -> list[str]:
+    """A character a point. Later marks cover earlier ones."""
+    width, height = size
+    cells = np.full((height, width), " ")
+    for mark, (xs, ys) in marked.items():
+        rows, columns = np.rint([y.place(ys, height), x.place(xs, width)]).astype(int)
+        cells[-1 - rows, columns] = mark
+    return list(map("".join, cells))
 
 
 def framed(rows: list[str], x: Axis, y: Axis, width: int, margin: int, screen: Screen) -> list[str]:

@@ -8,7 +8,7 @@ from rich.cells import cell_len
 
 from bakeoff.plugins.reports.columns import padded
 from bakeoff.plugins.reports.series import Values
-from bakeoff.plugins.reports.terminal.canvas import Axis, canvas, framed
+from bakeoff.plugins.reports.terminal.canvas import Axis, framed, line_rows
 from bakeoff.plugins.reports.terminal.screen import Screen
 
 HEIGHT = 4
@@ -64,6 +64,6 @@ def _name_lines(name: str, width: int, screen: Screen) -> list[str]:
 
 def _plot_lines(panel: Panel, width: int, margin: int, screen: Screen) -> list[str]:
     inner = width - margin - 1
-    rows = canvas([(panel.xs, panel.ys)], panel.x, panel.y, (inner, HEIGHT), screen)
+    rows = line_rows(panel.xs, panel.ys, panel.x, panel.y, (inner, HEIGHT), screen)
     painted = [screen.paint(row, panel.colour) for row in rows]
     return framed(painted, panel.x, panel.y, inner, margin, screen)

@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 
 from bakeoff.plugins.reports import notation, series
-from bakeoff.plugins.reports.series import Curve, CurveName, Sample
-from bakeoff.plugins.reports.study import Study
+from bakeoff.plugins.reports.section import Section
+from bakeoff.plugins.reports.series import Curve, CurveName, Distribution
 from bakeoff.plugins.reports.terminal.canvas import Axis
 from bakeoff.plugins.reports.terminal.panels import Panel, panel_rows
 from bakeoff.plugins.reports.terminal.scatter import scatter_lines
@@ -20,40 +20,40 @@ BINS = 18
 Writer = Callable[[float], str]
 
 
-def plot_lines(study: Study, screen: Screen) -> Iterator[str]:
-    if study.document.kind == "inspect":
-        yield from scatter_lines(study.data, screen)
+def plot_lines(section: Section, screen: Screen) -> Iterator[str]:
+    if section.document.kind == "inspect":
+        yield from scatter_lines(section.data, screen)
         return
-    if len(study.document.datasets) > MOST_DATASETS:
+    if len(section.document.datasets) > MOST_DATASETS:
         return
-    shown = study._replace(results=study.learners[:MOST_LEARNERS])
+    shown = section._replace(results=section.learners[:MOST_LEARNERS])
     rows = {title: panels for title, panels in _rows(shown) if any(len(p.xs) > 1 for p in panels)}
     for place, (title, panels) in enumerate(rows.items()):
         if place:
             yield ""
         yield from panel_rows(title, panels, max(map(len, rows.values())), screen)
-    if len(study.learners) > MOST_LEARNERS:
+    if len(section.learners) > MOST_LEARNERS:
         note = f"These are the first {MOST_LEARNERS} learners; --plots DIR draws them all."
         yield from screen.prose(note)
 
 
-def _rows(study: Study) -> Iterator[tuple[str, list[Panel]]]:
-    for quantity, samples in series.samples(study).items():
+def _rows(section: Section) -> Iterator[tuple[str, list[Panel]]]:
+    for quantity, distributions in series.distributions(section).items():
         write = notation.count if quantity == "updates" else notation.percent
         title = f"Number of runs by {series.quantity_name(quantity)}"
-        varied = [sample for sample in samples if np.ptp(sample.values)]
+        varied = [distribution for distribution in distributions if np.ptp(distribution.values)]
         # Errors share a range. Counts of updates differ too much between learners for that.
         yield (
             title,
             [_histogram(s, [s] if quantity == "updates" else varied, write) for s in varied],
         )
-    mean = [f"mean of {study.splits:,} runs"] if study.splits > 1 else []
+    mean = [f"mean of {section.splits:,} runs"] if section.splits > 1 else []
     for name, title in series.CURVE_TITLES.items():
         basis = ", ".join(["training rows"] * (name == "train_error") + mean)
-        yield (f"{title} ({basis})" if basis else title), _epoch_panels(study, name)
+        yield (f"{title} ({basis})" if basis else title), _epoch_panels(section, name)
     per_update = [
         (f"{result.learner}, {name} weights", curve)
-        for result in study.learners
+        for result in section.learners
         for name, curve in series.update_curves(result).items()
     ]
     shared = [curve for _, curve in per_update]
@@ -63,11 +63,11 @@ def _rows(study: Study) -> Iterator[tuple[str, list[Panel]]]:
     )
 
 
-def _epoch_panels(study: Study, name: CurveName) -> list[Panel]:
+def _epoch_panels(section: Section, name: CurveName) -> list[Panel]:
     write: Writer = partial(notation.number, digits=3) if name == "loss" else notation.count
-    if name == "train_error" and study.splits > 1:
+    if name == "train_error" and section.splits > 1:
         write = notation.percent
-    curves = series.counted_curves(study, name)
+    curves = series.counted_curves(section, name)
     shared = [curve for result, curve in curves if not series.needs_own_scale(name, result, curve)]
     panels = []
     for result, curve in curves:
@@ -79,7 +79,7 @@ def _epoch_panels(study: Study, name: CurveName) -> list[Panel]:
         panel = panel._replace(x=_steps_axis([each for _, each in curves]))
         if is_alone:
             panel = panel._replace(caption=f"{write(curve.mean[0])} each epoch")
-        elif study.splits == 1 and name != "loss" and len(curve.steps) <= series.SHORT_RUN:
+        elif section.splits == 1 and name != "loss" and len(curve.steps) <= series.SHORT_RUN:
             panel = panel._replace(caption=" ".join(map(write, curve.mean)))
         panels.append(panel)
     return panels
@@ -105,8 +105,8 @@ def _on_log_scale(panel: Panel, write: Writer) -> Panel:
     return panel._replace(ys=np.log10(positive), y=y, caption="log scale", colour="red")
 
 
-def _histogram(sample: Sample, scale: list[Sample], write: Writer) -> Panel:
-    counts, edges = sample.histogram(BINS)
+def _histogram(distribution: Distribution, scale: list[Distribution], write: Writer) -> Panel:
+    counts, edges = distribution.histogram(BINS)
     every = np.concatenate([each.values for each in scale])
     # A pen stroke up each column of dots fills the bars.
     columns = np.linspace(edges[0], edges[-1], 200, endpoint=False)
@@ -116,4 +116,4 @@ def _histogram(sample: Sample, scale: list[Sample], write: Writer) -> Panel:
     low, high = min(every.min(), edges[0]), max(every.max(), edges[-1])
     x = Axis(low, high, write(every.min()), write(every.max()))
     y = Axis(0, int(counts.max()), "0", notation.count(int(counts.max())))
-    return Panel(sample.learner, columns.repeat(3), strokes.ravel(), x, y, "", "cyan")
+    return Panel(distribution.learner, columns.repeat(3), strokes.ravel(), x, y, "", "cyan")

@@ -6,7 +6,7 @@ import numpy as np
 
 from bakeoff.core.results.document import DataSummary
 from bakeoff.plugins.reports.notation import digits_to_tell_apart, number
-from bakeoff.plugins.reports.terminal.canvas import Axis, canvas, framed
+from bakeoff.plugins.reports.terminal.canvas import Axis, framed, mark_rows
 from bakeoff.plugins.reports.terminal.screen import WIDEST_PROSE, Screen
 
 HEIGHT = 16
@@ -27,9 +27,8 @@ def scatter_lines(data: DataSummary, screen: Screen) -> Iterator[str]:
     # Later series cover earlier ones, so the rarest class is drawn last.
     places = np.minimum(points.classes, len(MARKS))
     order = sorted(set(places.tolist()), key=lambda place: -np.count_nonzero(places == place))
-    marks = "".join((MARKS + OTHERS)[place] for place in order)
-    series = [(xs[places == place], ys[places == place]) for place in order]
-    rows = canvas(series, x, y, (width, HEIGHT), screen, marks)
+    marked = {(MARKS + OTHERS)[p]: (xs[places == p], ys[places == p]) for p in order}
+    rows = mark_rows(marked, x, y, (width, HEIGHT))
     painted = {
         ord(mark): screen.paint(mark, COLOURS[place % len(COLOURS)])
         for place, mark in enumerate(MARKS)

@@ -5,14 +5,14 @@ from itertools import zip_longest
 
 from rich.cells import cell_len
 
-from bakeoff.plugins.reports.blocks import Table
+from bakeoff.plugins.reports.blocks import TextTable
 from bakeoff.plugins.reports.columns import Column, fitted, padded, span
 from bakeoff.plugins.reports.terminal.screen import Screen
 
 
-def table_lines(table: Table, screen: Screen) -> Iterator[str]:
+def table_lines(table: TextTable, screen: Screen) -> Iterator[str]:
     header, *rows = (list(map(screen.clean, row)) for row in [table.header, *table.rows])
-    parts = fitted(Table(header, rows, table.keys), screen.width, tightest_gap=1)
+    parts = fitted(TextTable(header, rows, table.keys), screen.width, tightest_gap=1)
     for part, columns in enumerate(parts):
         if part:
             yield ""

@@ -13,7 +13,7 @@ MANY_REPEATS = 20
 Quantity: TypeAlias = Literal["train_error", "test_error", "epochs", "updates", "seconds"]
 
 
-class Study(NamedTuple):
+class Section(NamedTuple):
     document: Document
     data: DataSummary
     results: list[LearnerResult]  # in rank order, those without a rank last
@@ -48,10 +48,10 @@ class Study(NamedTuple):
         return f"{self.scored_on} {TITLES[self.document.metric]}"
 
 
-def studies(document: Document) -> list[Study]:
+def sections(document: Document) -> list[Section]:
     ranked = sorted(document.results, key=lambda result: result.rank or inf)
     return [
-        Study(document, data, [result for result in ranked if result.dataset == data.name])
+        Section(document, data, [result for result in ranked if result.dataset == data.name])
         for data in document.datasets
     ]
 
