@@ -1,17 +1,17 @@
 """A table and the options in, a dataset out."""
 
-import numpy as np
+from collections.abc import Container
 
-from bakeoff.core.contract.errors import InputError, listed
+from bakeoff.core.contract.errors import InputError
 from bakeoff.core.data.cells import Cells
 from bakeoff.core.data.classes import LEFT_OUT, choose_classes, dropped_row_notes
-from bakeoff.core.data.dataset import Dataset, Schema
-from bakeoff.core.data.dropping import FEWEST_ROWS, reason_to_drop, reason_uninformative
+from bakeoff.core.data.dataset import Dataset, Schema, no_feature_left
+from bakeoff.core.data.dropping import reason_to_drop, reason_uninformative
 from bakeoff.core.data.label import guess_label, refuse_measurement
 from bakeoff.core.data.limits import check_size
-from bakeoff.core.data.table import Table
-from bakeoff.core.data.values import GLANCE, Values, side_by_side
-from bakeoff.core.numeric.arrays import Bools, Ints
+from bakeoff.core.data.table import Column, Table
+from bakeoff.core.data.values import Values, side_by_side
+from bakeoff.core.numeric.arrays import Bools
 from bakeoff.core.results.options import Options
 
 
@@ -26,12 +26,15 @@ def build_dataset(table: Table, options: Options, *, need_two_classes: bool = Tr
     columns = [cells.values(at, categorical=at in categorical) for at in range(len(table.columns))]
     chosen = list(dict.fromkeys(table.find(name) for name in options.features))
     unwanted = {table.find(name) for name in options.drop}
+    groups, time = (None if r is None else table.find(r) for r in (options.groups, options.time))
+    flags = {at: flag for at, flag in ((groups, "--groups"), (time, "--time")) if at is not None}
+    aside = set(flags)
+    flags |= dict.fromkeys(chosen, "--features") | dict.fromkeys(unwanted, "--drop")
 
-    label = _label(table, columns, options, excluded={*chosen, *unwanted})
+    label = cells.settled(_label(table, columns, options, excluded=flags))
     target = label.feature.position
-    if target in chosen or target in unwanted:
-        flag = "--features" if target in chosen else "--drop"
-        raise InputError(f"'{label.name}' is the label, so it cannot be in {flag}")
+    if target in flags:
+        raise InputError(f"'{label.name}' is the label, so it cannot be in {flags[target]}")
     if target not in categorical and not options.classes:
         refuse_measurement(table, label.checked())
     if label.feature.unit:  # the classes 2D and 3D are not numbers
@@ -45,22 +48,22 @@ def build_dataset(table: Table, options: Options, *, need_two_classes: bool = Tr
 
     dropped = {}
     for at, column in enumerate(columns):
-        if at in unwanted:
-            dropped[column.name] = "named in --drop"
-        elif at == target:
+        if at == target or flags.get(at) == "--features":
             continue
+        if at in flags:
+            dropped[column.name] = f"named in {flags[at]}"
         elif chosen:
-            if at not in chosen:
-                dropped[column.name] = "not in --features"
+            dropped[column.name] = "not in --features"
         elif reason := _reason_to_drop(table, column, rows, insisted=at in categorical):
             dropped[column.name] = reason
+            if reason not in ("constant", "empty"):
+                aside.add(at)
     order = chosen or [at for at in range(len(columns)) if at != target]
     features = [
         _feature(cells, columns[at], rows) for at in order if table.names[at] not in dropped
     ]
     if not features:
-        reasons = listed(f"'{name}' ({reason})" for name, reason in dropped.items())
-        raise InputError(f"{table.name}: no feature is left without {reasons}; see --features")
+        raise no_feature_left(table.name, dropped)
     y = classes.y if rows.all() else classes.y[rows]
     _check_encoded_size(table, features, len(y))
 
@@ -80,17 +83,31 @@ def build_dataset(table: Table, options: Options, *, need_two_classes: bool = Tr
         *table.notes,
         *dropped_row_notes(table, classes.y, label.gaps, classes.omitted),
         *(note for column in (label, *features) for note in column.notes),
-        *(
-            f"'{column.name}' is the label under other names; --drop it for a fair comparison."
-            for column in features
-            if _repeats_label(column, y, len(classes.names))
-        ),
     ]
     X = side_by_side([column.data for column in features])
-    return Dataset(table.name, schema, X, y, table.reading, dropped, notes)
+    return Dataset(
+        table.name,
+        schema,
+        X,
+        y,
+        table.reading,
+        dropped,
+        notes,
+        aside={table.names[at]: _aside(table, columns[at], rows) for at in sorted(aside)},
+        groups_column=None if groups is None else table.names[groups],
+        time_column=None if time is None else table.names[time],
+    )
 
 
-def _label(table: Table, columns: list[Values], options: Options, excluded: set[int]) -> Values:
+def _aside(table: Table, column: Values, rows: Bools) -> Column:
+    """Numbers as they were read, and words as they were written."""
+    cells = table.columns[column.feature.position] if column.is_text else column.data
+    return cells if rows.all() else cells[rows]
+
+
+def _label(
+    table: Table, columns: list[Values], options: Options, excluded: Container[int]
+) -> Values:
     if options.target is not None:
         return columns[table.find(options.target)]
     if table.label is not None:
@@ -105,7 +122,7 @@ def _reason_to_drop(table: Table, column: Values, rows: Bools, *, insisted: bool
 
 
 def _feature(cells: Cells, column: Values, rows: Bools) -> Values:
-    used = column.checked().of_rows(rows)
+    used = cells.settled(column).checked().of_rows(rows)
     if used.is_text:
         return used if rows.all() else used.as_categories()
     if refusal := cells.ambiguity(column.feature.position):
@@ -118,14 +135,3 @@ def _check_encoded_size(table: Table, features: list[Values], rows: int) -> None
     widest = max(widths, key=widths.__getitem__)
     cure = f" once encoded; --drop '{widest}', which has {widths[widest]:,} categories"
     check_size(table.name, rows, sum(widths.values()), cure if widths[widest] > 2 else "")
-
-
-def _repeats_label(column: Values, y: Ints, classes: int) -> bool:
-    if len(y) < FEWEST_ROWS * classes or column.distinct_at_a_glance > classes:
-        return False
-    value_of_class = np.empty(classes)
-    for rows in (slice(GLANCE), slice(None)):
-        value_of_class[y[rows]] = column.data[rows]
-        if (value_of_class[y[rows]] != column.data[rows]).any():
-            return False
-    return len(column.distinct) == classes > 1

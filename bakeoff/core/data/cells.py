@@ -46,10 +46,14 @@ class Cells:
         if not isinstance(column, Texts):
             values = self.numbers(position)
             return values.as_categories() if categorical else values
-        if categorical or column.categorical:
+        if categorical:
             return self.categories(position)
         mark = self.mark(position)
-        if not any(parse_number(spelling, mark) for spelling in column.spellings[:GLANCE]):
+        first = () if column.categorical else column.spellings[:GLANCE]
+        numbers = sum(bool(parse_number(spelling, mark)) for spelling in first)
+        if len(column.spellings) > GLANCE and numbers < GLANCE / 2:
+            return self.as_written(position)  # most such columns are dropped
+        if not numbers:
             return self.categories(position)
         values, words = self._parse(position, column, mark)
         if not words:
@@ -71,6 +75,20 @@ class Cells:
             column = np.where(np.isin(column, self._missing_numbers), np.nan, column)
         feature = Feature(self.table.names[position], position, decimal=self._file_mark or ".")
         return Values(feature, column, self._infinity(position, column))
+
+    def as_written(self, position: int) -> Values:
+        """A column of words, at little cost for each of them."""
+        texts = as_texts(self.table.columns[position])
+        missing = self.missing(texts.spellings)
+        data = np.arange(len(texts.spellings), dtype=np.float64)
+        if missing:
+            data[[spelling in missing for spelling in texts.spellings]] = np.nan
+        feature = Feature(self.table.names[position], position, tuple(texts.spellings))
+        return Values(feature, data[texts.codes], raw=True)
+
+    def settled(self, column: Values) -> Values:
+        """The column as it is used, once it is known not to be dropped."""
+        return self.categories(column.feature.position) if column.raw else column
 
     def categories(self, position: int) -> Values:
         name = self.table.names[position]

@@ -1,7 +1,7 @@
 """Named columns of cells, as a source gave them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from bakeoff.core.contract.errors import InputError, listed, unknown
 from bakeoff.core.data.numerals import spell_number
 from bakeoff.core.data.spellings import folded
-from bakeoff.core.numeric.arrays import Floats, Ints, Lines
+from bakeoff.core.numeric.arrays import Bools, Floats, Ints, Lines
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,9 @@ class Texts:
 
     def __len__(self) -> int:
         return len(self.codes)
+
+    def __getitem__(self, rows: Bools | Ints | slice) -> "Texts":
+        return replace(self, codes=self.codes[rows])
 
     def counts(self) -> Ints:
         return np.bincount(self.codes, minlength=len(self.spellings))

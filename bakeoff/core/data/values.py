@@ -22,6 +22,7 @@ class Values:
     data: Floats  # numbers, or positions in `feature.categories`; NaN where missing
     problem: str | None = None  # a refusal that matters only if the column is used
     notes: list[str] = field(default_factory=list)
+    raw: bool = False  # the categories are the spellings as written, not yet merged or sorted
 
     @property
     def name(self) -> str:

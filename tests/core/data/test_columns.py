@@ -162,10 +162,6 @@ def test_classes_and_the_positive_class():
         build(columns, positive="gren")
 
 
-def test_a_copy_of_the_label_is_pointed_out():
-    assert "'code' is the label" in build({"code": THREE, "size": SIZE}, COLOUR).notes[0]
-
-
 def test_a_data_frame_is_read_and_left_alone():
     frame = pd.DataFrame(
         {
