@@ -44,10 +44,11 @@ PANDAS = "from pandas import read_csv as load"
 BAKEOFF = """
 from bakeoff.core.results.options import Options
 from bakeoff.core.data.building import build_dataset
-from bakeoff.plugins.formats import read_file
+from bakeoff.core.data.reading import read_file
+from bakeoff.plugins.formats import FORMATS
 
 def load(path):
-    return build_dataset(read_file(path, Options()), Options()).X
+    return build_dataset(read_file(path, lambda _: FORMATS, Options()), Options()).X
 """
 
 

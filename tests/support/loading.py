@@ -1,5 +1,6 @@
 """Loads text as a small file is loaded, or in blocks as a large one is."""
 
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -21,14 +22,21 @@ def load(content, **settings):
     return build_dataset(read_file("data", options), options)
 
 
-def load_in_blocks(content, **settings):
+@contextmanager
+def in_blocks():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(delimited, "LARGE_BYTES", 0)
         patch.setattr(source, "HEAD_LINES", 10)
         patch.setattr(source, "HEAD_BYTES", 1)
         patch.setattr(large, "BLOCK_BYTES", 150)
+        patch.setattr(large, "COLUMN_BYTES", 0)
+        yield
+
+
+def load_in_blocks(content, **settings):
+    with in_blocks():
         return load(content, **settings)
 
 
-def read_file(path, options, like=None):
-    return reading.read_file(path, lambda _: FORMATS, options, like)
+def read_file(path, options, like=None, **more):
+    return reading.read_file(path, lambda _: FORMATS, options, like, **more)

@@ -4,8 +4,9 @@ import codecs
 import io
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import PurePath
 from typing import BinaryIO, NamedTuple
 
 from bakeoff.core.contract.errors import InputError
@@ -16,7 +17,7 @@ HEAD_BYTES = 2**16
 HEAD_LINES = 100
 HEAD_LONG_LINES = 20  # fewer will do when they are too long to be titles
 LONG_LINE = 2_000
-BLOCK_BYTES = 2**20
+BLOCK_BYTES = 2**21
 DETECTED_BYTES = 2**24  # a later byte that does not fit the encoding is refused, by line
 UNICODE = (
     "ascii",
@@ -33,48 +34,81 @@ LINE_END = re.compile(r"\r{0,2}\n|\r")
 
 
 class Passage(NamedTuple):
-    """A run of whole lines."""
+    """A run of whole lines, which end in a line feed whatever the file has."""
 
     text: str
     reach: float  # the share of the file that has been read so far
     is_last: bool = False
 
     def lines(self) -> list[str]:
-        # A byte order mark opens each of several files that were joined.
-        text = self.text.replace("\ufeff", "").replace("\r\r\n", "\r\n")
-        return io.StringIO(text, newline=None).readlines()
+        return io.StringIO(self.text).readlines()
 
 
 @dataclass(frozen=True)
 class Source:
+    """A data file, already unpacked, as a format gets it."""
+
     name: str
     file: BinaryIO
     size: int
     options: Options
-    like: Schema | None
-    encoding: str = ""  # set once the file is known to be text
+    like: Schema | None = None  # how the training file was read, if this is a second file
+    every_row: bool = False  # whether rows that hold no data must keep their place
+    notes: list[str] = field(default_factory=list)  # for the user: what was guessed or skipped
+
+    @property
+    def extension(self) -> str:
+        return extension_of(self.name)
 
     def read(self, count: int | None = None) -> bytes:
         """The first bytes, or all of them."""
         self.file.seek(0)
         return self.file.read(self.size if count is None else count)
 
+    def text(self) -> str:
+        return "".join(passage.text for passage in self.passages(BLOCK_BYTES))
+
+    def lines(self) -> list[str]:
+        return [line for passage in self.passages(BLOCK_BYTES) for line in passage.lines()]
+
     @cached_property
     def head(self) -> list[str]:
-        """The first lines: enough of them to tell how the file is written."""
+        """The first lines: enough to tell how the file is written. A binary has none."""
         lines: list[str] = []
-        for passage in self.passages(HEAD_BYTES):
+        for passage in self.passages(HEAD_BYTES) if self.encoding else ():
             lines += passage.lines()
             long_lines = sum(len(line) > LONG_LINE for line in lines)
             if len(lines) >= HEAD_LINES or long_lines >= HEAD_LONG_LINES:
                 break
         return lines
 
-    def lines(self) -> list[str]:
-        return [line for passage in self.passages(BLOCK_BYTES) for line in passage.lines()]
+    @cached_property
+    def encoding(self) -> str | None:
+        """None for a binary file."""
+        if given := self.options.encoding:
+            try:
+                "".encode(given)
+            except (LookupError, ValueError):
+                raise InputError(f"unknown encoding '{given}'") from None
+            return codecs.lookup(given).name
+        import chardet
+
+        start, known = self.read(DETECTED_BYTES), (*UNICODE, *LEGACY)
+        found = chardet.detect(start, max_bytes=DETECTED_BYTES, include_encodings=known)["encoding"]
+        if found is None:
+            return None
+        name = codecs.lookup(found).name
+        if name not in UNICODE:
+            self.notes.append(
+                f"Guessed that {self.name} is in {name}; if names look wrong, "
+                "give the right --encoding."
+            )
+        return "utf-8" if name == "ascii" else name  # its superset, for the rest of the file
 
     def passages(self, size: int, tail: int = 2) -> Iterator[Passage]:
         """The text in passages of about `size` bytes, and a last of `tail` characters or more."""
+        if self.encoding is None:
+            raise InputError(f"{self.name} is a binary file, not a table in a format bakeoff reads")
         self.file.seek(0)
         decoder = codecs.getincrementaldecoder(self.encoding)()
         text, more = "", True
@@ -87,9 +121,9 @@ class Source:
                 raise self._undecodable(error) from None
             end = max(text.rfind(mark, 0, -tail) for mark in "\r\n")
             if more and end >= 0 and (found := LINE_END.match(text, end)):
-                passage, text = text[: found.end()], text[found.end() :]
+                passage, text = _evened(text[: found.end()]), text[found.end() :]
                 yield Passage(passage, min(1.0, (self.file.tell() - len(text)) / self.size))
-        yield Passage(text.removesuffix("\x1a"), 1.0, True)  # Ctrl-Z closes old DOS files
+        yield Passage(_evened(text).removesuffix("\x1a"), 1.0, True)  # Ctrl-Z closes old DOS files
 
     def error(self, line: int, cause: str) -> InputError:
         return InputError(f"{self.name}, line {line}: {cause}")
@@ -100,18 +134,12 @@ class Source:
         return self.error(line, f"not valid {self.encoding}; name the right --encoding")
 
 
-def as_text(source: Source) -> Source:
-    import chardet
+def extension_of(name: str) -> str:
+    return PurePath(name.lower().removesuffix(".gz")).suffix
 
-    encoding = source.options.encoding
-    if not encoding:
-        start, known = source.read(DETECTED_BYTES), (*UNICODE, *LEGACY)
-        found = chardet.detect(start, max_bytes=DETECTED_BYTES, include_encodings=known)["encoding"]
-        encoding = "utf-8" if found == "ascii" else found  # its superset, for the rest of the file
-    if encoding is None:
-        raise InputError(f"{source.name} is a binary file, not a table in a format bakeoff reads")
-    try:
-        "".encode(encoding)
-    except (LookupError, ValueError):
-        raise InputError(f"unknown encoding '{encoding}'") from None
-    return replace(source, encoding=codecs.lookup(encoding).name)
+
+def _evened(text: str) -> str:
+    text = text.replace("\ufeff", "")  # it opens each of several files that were joined
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    return text

@@ -6,19 +6,21 @@ from bakeoff.core.data.table import Table
 from bakeoff.plugins.formats.dialect import find_dialect
 from bakeoff.plugins.formats.grid import Grid
 
-# Below this, loading the compiled scan takes longer than it saves.
+# Below this, importing pandas takes longer than it saves.
 LARGE_BYTES = 2**20
 OTHER_FORMATS = {"JSON": ('{"', '[{"', "[["), "HTML or XML": ("<!doctype", "<html", "<?xml")}
 
 
 def read(source: Source) -> Table:
+    if not any(passage.text.strip() for passage in source.passages(2**10)):
+        raise InputError(f"{source.name} is empty")
     opening = "".join("".join(source.head[:10]).split()).lower()
     for kind, openings in OTHER_FORMATS.items():
         if opening.startswith(openings):
             raise InputError(f"{source.name} is {kind}, not a table; save the data as CSV")
     dialect = find_dialect(source)
     reading = f"{dialect} text"
-    if source.encoding not in ("ascii", "utf-8", "utf-8-sig"):
+    if source.encoding not in ("utf-8", "utf-8-sig"):
         reading += f" in {source.encoding}"
     if source.size < LARGE_BYTES:
         rows = dialect.rows(source, source.lines())

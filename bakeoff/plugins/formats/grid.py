@@ -1,5 +1,6 @@
 """Collects the rows of data below a header, and accounts for every row that it skips."""
 
+import re
 from collections import defaultdict
 
 import numpy as np
@@ -9,10 +10,11 @@ from bakeoff.core.data.limits import check_size
 from bakeoff.core.data.source import Source
 from bakeoff.core.data.table import Column, Table, Texts, is_empty, places
 from bakeoff.core.numeric.arrays import Lines
-from bakeoff.plugins.formats.layout import find_layout
+from bakeoff.plugins.formats.layout import SAMPLE_ROWS, find_layout
 from bakeoff.plugins.formats.rows import Row, is_total, is_word
 
 FOOTER_ROWS = 4
+PLAIN_NUMBER = re.compile(r"-?[0-9]+(?:[.,](?![0-9]{3}$)[0-9]+)?")  # under either mark
 
 
 class Grid:
@@ -21,23 +23,27 @@ class Grid:
         self.line_word = line_word
         self.layout = find_layout(source, top)
         self._skipped: defaultdict[str, set[int]] = defaultdict(set)
+        self._blank: set[int] = set()  # the lines of rows that only keep their place
+        self._empty: set[int] = set()  # of those, the lines with nothing on them
+        self._worded: set[int] | None = None
         for row in self.layout.skipped:
             if not row.filled[0].lower().startswith("sep="):
                 self._skipped["above the data"].add(row.line)
 
     def data_rows(self, rows: list[Row], *, at_end: bool) -> list[Row]:
         """The rows that hold data, each of the table's width."""
-        rows = [row for row in rows if row.line >= self.layout.first_line and any(row.cells)]
-        totals = _totals(rows) if at_end else []
+        rows = [row for row in rows if row.line >= self.layout.first_line]
+        filled = [row for row in rows if any(row.cells)]
+        totals = _totals(filled) if at_end else []
         kept = []
-        for row in rows:
+        for row in filled:
             if reason := "a summary" if row in totals else self._reason_to_skip(row):
                 self._skipped[reason].add(row.line)
             elif len(row.cells) == self.layout.width:
                 kept.append(row)
             else:
                 kept.append(self._fitted(row))
-        return kept
+        return self._with_blanks(rows, kept) if self.source.every_row else kept
 
     def table_of(self, rows: list[Row], reading: str) -> Table:
         rows = self.data_rows(rows, at_end=True)
@@ -55,6 +61,12 @@ class Grid:
             len(columns) > needed and not layout.names[len(columns) - 1] and is_empty(columns[-1])
         ):
             columns.pop()
+        count = len(lines)
+        while count and lines[count - 1] in self._empty:
+            count -= 1
+        if count < len(lines):
+            columns, lines = [column[:count] for column in columns], lines[:count]
+        blank = np.flatnonzero(np.isin(lines, list(self._blank))).tolist() if self._blank else []
         return Table(
             self.source.name,
             layout.names[: len(columns)],
@@ -64,11 +76,30 @@ class Grid:
             label=layout.label,
             lines=lines,
             line_word=self.line_word,
+            blank=blank,
             notes=[
                 f"Skipped {places(self.line_word, sorted(rows))} of {self.source.name}: {reason}."
                 for reason, rows in self._skipped.items()
             ],
         )
+
+    def _with_blanks(self, rows: list[Row], data: list[Row]) -> list[Row]:
+        """Each of `rows`; those that are not `data` lose the words that stand among numbers."""
+        width, by_line = self.layout.width, {row.line: row for row in data}
+        if self._worded is None:
+            columns = zip(*(row.cells for row in data[:SAMPLE_ROWS]), strict=True)
+            self._worded = {at for at, cells in enumerate(columns) if any(map(is_word, cells))}
+        for row in rows:
+            if row.line not in by_line:
+                self._blank.add(row.line)
+                if row.cells in ([], [""]):
+                    self._empty.add(row.line)
+                cells = [
+                    cell if at in self._worded or PLAIN_NUMBER.fullmatch(cell) else ""
+                    for at, cell in enumerate((row.cells + [""] * width)[:width])
+                ]
+                by_line[row.line] = Row(row.line, cells)
+        return [by_line[row.line] for row in rows]
 
     def _reason_to_skip(self, row: Row) -> str | None:
         layout, cells = self.layout, row.cells

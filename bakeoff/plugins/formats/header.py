@@ -9,7 +9,7 @@ from bakeoff.core.data.spellings import folded
 from bakeoff.plugins.formats.rows import Row, is_numeric, is_word
 
 NUMERIC_SHARE = 0.8
-PROFILE_CELLS = 20_000
+PREVIEW_CELLS = 20_000
 UNIT = re.compile(
     r"[(\[]\D*[23]?[)\]]|[-%]|°.?|[kcmµμnd]?(?:m|g|s|l|v|a|w|hz|pa)[23²³]?(?:/\w+)?|units?|years?|days?"
     r"|min|h|usd|eur|[$€£]|text|string|float|int|integer|number|numeric|continuous|discrete",
@@ -17,14 +17,14 @@ UNIT = re.compile(
 )
 
 
-class Profile:
+class Preview:
     """What the columns of a table hold, judged from its first rows."""
 
     def __init__(self, rows: list[Row], width: int, like: Schema | None) -> None:
         self.rows = [row for row in rows if len(row.cells) == width]
         self.like = like
         # The later half is clear of titles and headers.
-        self.body = self.rows[len(self.rows) // 2 :][: max(10, PROFILE_CELLS // width)]
+        self.body = self.rows[len(self.rows) // 2 :][: max(10, PREVIEW_CELLS // width)]
         self.columns = list(zip(*(row.cells for row in self.body), strict=True))
         self.used = [at for at, cells in enumerate(self.columns) if any(cells)]
         self.numeric = {at for at in self.used if _is_mostly_numeric(self.columns[at])}

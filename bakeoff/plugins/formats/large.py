@@ -1,32 +1,38 @@
-"""Large delimited files: compiled code reads blocks of regular lines, the csv module the rest."""
+"""Large delimited files: pandas reads passages of regular lines, and the csv module the rest."""
 
+import os
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import islice
 
-from bakeoff.core.data.source import BLOCK_BYTES, LINE_END, Passage, Source
+from bakeoff.core.data.source import BLOCK_BYTES, Passage, Source
 from bakeoff.core.data.table import Table
-from bakeoff.core.study.race import cores
+from bakeoff.plugins.formats.blocks import BlockReader
 from bakeoff.plugins.formats.dialect import Dialect
-from bakeoff.plugins.formats.gathering import Block, Gathering, plan_columns
+from bakeoff.plugins.formats.gathering import Block, Gathering
 from bakeoff.plugins.formats.grid import Grid
-from bakeoff.plugins.formats.scanner import Scanner
+from bakeoff.plugins.formats.kinds import find_kinds
 
-THREADS = min(4, cores())
+THREADS = min(4, os.cpu_count() or 1)
 LONGEST_RECORD = 2**22  # characters; past this, an open quote is taken never to close
+COLUMN_BYTES = 2**12  # pandas pays for each column of each passage, so wide files get long ones
 
 
 def read_large(source: Source, dialect: Dialect, reading: str) -> Table:
     top = dialect.rows(source, source.head[: dialect.finished(source.head)] or source.head)
     grid = Grid(source, top)
-    plan = plan_columns(source, dialect, grid.data_rows(top, at_end=False), grid.layout.width)
-    next_line = grid.layout.first_line
-    gathering = Gathering(source, plan, next_line)
+    layout = grid.layout
+    kinds = find_kinds(source, dialect.separator, layout.names, grid.data_rows(top, at_end=False))
+    next_line = layout.first_line
+    gathering = Gathering(source, kinds, next_line)
     unfinished: list[str] = []  # the start of a record that goes on in the next passage
-    scanner = Scanner(dialect, plan, grid.layout)
-    for passage, block in _scanned(_from_line(source, next_line), scanner):
-        if block and not unfinished:
+    passages = _from_line(source, next_line, max(BLOCK_BYTES, COLUMN_BYTES * layout.width))
+    for passage, block in _with_blocks(passages, BlockReader(dialect, kinds, layout)):
+        if (
+            block
+            and not unfinished
+            and (len(block.lines) == block.line_count or not source.every_row)
+        ):
             gathering.add_block(block, next_line, passage.reach)
             next_line += block.line_count
             continue
@@ -37,27 +43,27 @@ def read_large(source: Source, dialect: Dialect, reading: str) -> Table:
         gathering.add_rows(grid.data_rows(rows, at_end=passage.is_last), passage.reach)
         next_line, unfinished = next_line + end, lines[end:]
     table = grid.table(*gathering.finish(), reading)
-    table.decimal = plan.evident_mark
+    table.decimal = kinds.evident_mark
     return table
 
 
-def _from_line(source: Source, line: int) -> Iterator[Passage]:
+def _from_line(source: Source, line: int, size: int) -> Iterator[Passage]:
     above = line - 1
     # The last passage is as long as the head, and so holds all of any totals.
-    for passage in source.passages(BLOCK_BYTES, tail=max(2, sum(map(len, source.head)))):
-        ends = [found.end() for found in islice(LINE_END.finditer(passage.text), above)]
-        above -= len(ends)
-        yield passage._replace(text=passage.text[max(ends, default=0) :])
+    for passage in source.passages(size, tail=max(2, sum(map(len, source.head)))):
+        *skipped, rest = passage.text.split("\n", above)
+        above -= len(skipped)
+        yield passage._replace(text="" if above else rest)
 
 
-def _scanned(
-    passages: Iterator[Passage], scanner: Scanner
+def _with_blocks(
+    passages: Iterator[Passage], reader: BlockReader
 ) -> Iterator[tuple[Passage, Block | None]]:
-    """Each passage with its scan, in order, while threads scan the next few."""
+    """Each passage with its block, in order, while threads read the next few."""
     waiting: deque[tuple[Passage, Future[Block | None]]] = deque()
     with ThreadPoolExecutor(THREADS) as pool:
         for passage in passages:
-            waiting.append((passage, pool.submit(scanner.scan, passage)))
-            while len(waiting) > (0 if passage.is_last else 2 * THREADS):
-                earliest, scan = waiting.popleft()
-                yield earliest, scan.result()
+            waiting.append((passage, pool.submit(reader.read, passage)))
+            while len(waiting) > (0 if passage.is_last else THREADS):
+                earliest, block = waiting.popleft()
+                yield earliest, block.result()

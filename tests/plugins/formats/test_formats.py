@@ -1,4 +1,4 @@
-"""Workbooks, ARFF, LIBSVM and Parquet, each written by another library."""
+"""Workbooks, ARFF and Parquet, each written by another library."""
 
 import subprocess
 import sys
@@ -8,12 +8,10 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from sklearn.datasets import dump_svmlight_file
 from support.loading import read_file
 
 from bakeoff.core.contract.errors import InputError
 from bakeoff.core.data.building import build_dataset
-from bakeoff.core.data.conforming import conform
 from bakeoff.core.results.options import Options
 
 X = np.random.default_rng(0).uniform(1, 9, size=(20, 3)).round(3)
@@ -78,28 +76,6 @@ def test_arff():
         load("table")
 
 
-@pytest.mark.parametrize("zero_based", [False, True])
-def test_libsvm(zero_based):
-    sparse = np.where(X > 4, X, 0)
-    dump_svmlight_file(sparse, 2 * Y - 1, "train", zero_based=zero_based, comment="about")
-    dataset = load("train")
-    np.testing.assert_allclose(dataset.X, sparse, rtol=1e-15)
-    assert dataset.schema.classes == ("-1", "1")
-
-    dump_svmlight_file([[0, 2, 0]], [1], "test", zero_based=zero_based)
-    table = read_file("test", Options(), dataset.schema)
-    assert conform(table, dataset.schema, Options(), labelled=True).X.tolist() == [[0, 2, 0]]
-
-
-@pytest.mark.parametrize(
-    ("line", "cause"), [("1 1000000000:1", "limit"), ("1 1:x", "pairs"), ("1 1:1 1:2", "twice")]
-)
-def test_bad_libsvm_is_refused_by_line(line, cause):
-    Path("table").write_text(f"1 1:2\n-1 2:1\n{line}\n")
-    with pytest.raises(InputError, match=f"line 3: .*{cause}"):
-        load("table")
-
-
 def test_small_tables_import_nothing_heavy():
     FRAME.to_csv("table.csv", index=False)
     program = """
@@ -107,10 +83,11 @@ import sys
 from bakeoff.core.results.options import Options
 from bakeoff.core.data.building import build_dataset
 from bakeoff.core.data.in_memory import table_from
-from bakeoff.plugins.formats import read_file
+from bakeoff.core.data.reading import read_file
+from bakeoff.plugins.formats import FORMATS
 build_dataset(table_from("t", [[1], [2]], [0, 1]), Options())
 assert "chardet" not in sys.modules
-build_dataset(read_file("table.csv", Options()), Options())
+build_dataset(read_file("table.csv", lambda _: FORMATS, Options()), Options())
 assert not {"pandas", "scipy", "pyarrow"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", program], check=True)

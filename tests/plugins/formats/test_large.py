@@ -1,8 +1,6 @@
-"""Large files: the compiled scan agrees with Python's float and with the csv module."""
+"""Large files: pandas' blocks agree with Python's float and with the csv module."""
 
 import math
-import subprocess
-import sys
 import tracemalloc
 from decimal import Decimal, localcontext
 from pathlib import Path
@@ -11,7 +9,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.loading import HEADER, ROWS, any_fixture, load, load_in_blocks, read_file
+from support.loading import HEADER, ROWS, any_fixture, in_blocks, load, load_in_blocks, read_file
 
 from bakeoff.core.contract.errors import InputError
 from bakeoff.core.results.options import Options
@@ -35,7 +33,7 @@ def outcome(reader, content, **settings):
 
 
 @pytest.fixture
-def only_scanned(monkeypatch):
+def only_blocks(monkeypatch):
     def refuse(*_):
         raise AssertionError("a block went to the csv module")
 
@@ -56,8 +54,8 @@ def test_large_and_small_files_agree(odd_line, line_end):
 @given(st.text('15.,e- "a#', max_size=12), st.sampled_from(",\t "))
 def test_they_agree_on_any_line(line, separator):
     content = f"{HEADER}{ROWS * 3}1,{line},a\n{ROWS * 3}".replace(",", separator)
-    in_blocks = outcome(load_in_blocks, content, separator=separator)
-    assert in_blocks == outcome(load, content, separator=separator)
+    large = outcome(load_in_blocks, content, separator=separator)
+    assert large == outcome(load, content, separator=separator)
 
 
 @pytest.mark.parametrize("words", [("True", "False"), ("inf", "nan"), ("0x1", "1e")])
@@ -141,26 +139,27 @@ def test_a_total_in_a_column_of_words_is_skipped():
         "".join('"' + row.replace(",", '","') + '"\n' for row in ROWS.split()),
     ],
 )
-def test_ordinary_rows_need_no_second_reading(only_scanned, rows):
+def test_ordinary_rows_need_no_second_reading(only_blocks, rows):
     content = HEADER + rows * 5
     assert outcome(load_in_blocks, content) == outcome(load, content)
 
 
 def assert_read_as_float_reads(cells):
-    Path("data").write_text(HEADER + ROWS * 10_000 + "".join(f"{c},1,a\n" for c in cells))
+    column = [f"{i}.5" for i in range(100_000)] + cells
+    Path("data").write_text(HEADER + "".join(f"{cell},1,a\n" for cell in column))
     found = read_file("data", Options(encoding="ascii")).columns[0][-len(cells) :]
     assert [number.hex() for number in found.tolist()] == [float(cell).hex() for cell in cells]
 
 
 @pytest.mark.parametrize("form", ["%r", "%.18e", "%.6f", "%.25g", "%.3E", "%.15g"])
-def test_numbers_are_read_to_the_bit(only_scanned, form):
+def test_numbers_are_read_to_the_bit(only_blocks, form):
     rng = np.random.default_rng(0)
     exponents = np.append(rng.integers(-25, 25, 20_000), np.arange(-323, 308))
     numbers = rng.uniform(-1, 1, len(exponents)) * 10.0**exponents
     assert_read_as_float_reads([form % number for number in [0.0, -0.0, *numbers.tolist()]])
 
 
-def test_numbers_halfway_between_two_floats_are_read_to_the_bit(only_scanned):
+def test_numbers_halfway_between_two_floats_are_read_to_the_bit(only_blocks):
     rng = np.random.default_rng(0)
     cells = [str(2**power + step) for power in range(53, 66) for step in (-1, 1, 2 ** (power - 53))]
     with localcontext(prec=200):
@@ -190,14 +189,27 @@ def test_a_file_is_not_held_whole():
     assert peak < 0.8 * size
 
 
-def test_cached_machine_code_runs_in_a_process_that_has_compiled_nothing():
-    expected = load(HEADER + ROWS * 10_000).X.sum()  # also fills the cache
-    program = """
-import sys
-from bakeoff.core.results.options import Options
-from support.loading import read_file
-p, q, _ = read_file("data", Options()).columns
-print(p.sum() + q.sum(), "scipy.linalg" in sys.modules, "pandas" in sys.modules)
-"""
-    output = subprocess.check_output([sys.executable, "-c", program], text=True)
-    assert output.split() == [str(expected), "False", "False"]
+@pytest.mark.parametrize("separator", ", ")
+@pytest.mark.parametrize("row", ["1.5,a", '1.5,"a,b"', "1.5"])
+def test_a_short_row_is_not_padded(separator, row):
+    rows = "".join(f"{i % 7}.5,{'ab'[i % 2]},{i}\n" for i in range(60))
+    content = f"p,kind,q\n{rows}{row}\n{rows}".replace(",", separator)
+    with pytest.raises(InputError, match=r"line 62: \d cells? where"):
+        load_in_blocks(content, target="kind")
+
+
+@pytest.mark.parametrize("late", ["5.000", "5,000", "5,5", "5.5"])
+def test_a_late_mark_among_whole_numbers_is_judged_as_in_a_small_file(late):
+    rows = "".join(f"{i * 37 % 101};{i * 53 % 103};{'ab'[i % 2]}\n" for i in range(60))
+    content = f"p;q;kind\n{rows}{late};1;a\n{rows}"
+    assert outcome(load_in_blocks, content) == outcome(load, content)
+
+
+@pytest.mark.parametrize("width", [2, 30])
+def test_classes_and_codes_keep_their_spelling(width):
+    labels = ["1.1"] * 40 + ["1.10"] * 40
+    rows = [f"{i:03},{'0,' * width}{label}\n" for i, label in enumerate(labels)]
+    Path("data").write_text("".join(rows))
+    with in_blocks():
+        codes, *_, label = read_file("data", Options(header=False)).columns
+    assert (codes.spellings[7], label.spellings) == ("007", ["1.1", "1.10"])
