@@ -1,6 +1,7 @@
 """Reads a passage of a large file with pandas, if each of its lines is a whole row of data."""
 
 import io
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -65,6 +66,7 @@ class BlockReader:
 
     def _frame(self, data: bytes, gaps: list[str]) -> pd.DataFrame | None:
         kinds, separator = self.kinds, self.dialect.separator
+        na_values: dict[Any, list[str]] = dict.fromkeys(kinds.numeric, gaps)
         try:
             return pd.read_csv(
                 io.BytesIO(self.opening + data),
@@ -74,7 +76,7 @@ class BlockReader:
                 header=None,
                 skipinitialspace=True,
                 dtype=dict.fromkeys(kinds.repeating, "category") if kinds.width < WIDE else None,
-                na_values=dict.fromkeys(kinds.numeric, gaps),
+                na_values=na_values,
                 keep_default_na=False,
                 low_memory=False,
             )
@@ -130,9 +132,9 @@ class BlockReader:
         return Row(0, [cell]).is_decoration or (column in self.layout.numeric and is_word(cell))
 
 
-def _texts(column: "pd.Series[str]") -> Texts:
+def _texts(column: "pd.Series[Any]") -> Texts:
     codes, spellings = column.factorize()
-    return Texts([spelling.strip() for spelling in spellings.tolist()], codes)
+    return Texts([str(spelling).strip() for spelling in spellings.tolist()], codes)
 
 
 def _filled_lines(data: bytes, rows: int) -> tuple[Ints, int]:
