@@ -7,6 +7,7 @@ import atexit
 import gc
 import inspect
 import os
+import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -14,20 +15,33 @@ from typing import Annotated, Any, NoReturn
 
 import typer
 
-from bakeoff.core.commands import flags
-from bakeoff.core.commands.outputs import Outputs
+from bakeoff.core.commands.outputs import Outputs, may_draw
+from bakeoff.core.commands.recipes import DEFAULT_RECIPE
 from bakeoff.core.commands.session import Session, open_session
-from bakeoff.core.commands.settings import DEFAULT_RECIPE, flag
+from bakeoff.core.commands.settings import OPTIONS, Option
 from bakeoff.core.contract.errors import InputError
-from bakeoff.core.registry.workers import DEFAULT_TIMEOUT, SHORT_TIMEOUT
 from bakeoff.core.results.document import Document
-from bakeoff.core.study.race import Progress
+from bakeoff.core.results.options import (
+    COLUMNS,
+    COMPARING,
+    DEFAULT_TIMEOUT,
+    GRADING,
+    GRADING_DEFAULTS,
+    LEARNERS,
+    READING,
+    RUNNING,
+    SHORT_TIMEOUT,
+    TRAINING,
+    Flag,
+    Words,
+)
 from bakeoff.plugins.reports.progress import progress_bar
 from bakeoff.plugins.reports.terminal import show, show_blocks
 from bakeoff.plugins.reports.text import printable
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
-DATA_GROUPS = (flags.COLUMNS, flags.READING)
+OUTPUTS = ("format", "out", "plots")
+RECIPE = Option("recipe", str, None, Flag(RUNNING, "NAME_OR_TOML", "Saved options. Flags win."))
 
 Command = Callable[..., None]
 Data = Annotated[
@@ -44,12 +58,17 @@ app = typer.Typer(
 )
 
 
-def command(name: str, *groups: flags.Group) -> Callable[[Command], Command]:
-    """Register a command whose `**given` stands for the flags of these groups."""
+def command(name: str, *wanted: str, **defaults: Any) -> Callable[[Command], Command]:
+    """Register a command whose `**given` stands for these options, or whole panels of them."""
 
     def register(function: Command) -> Command:
         *own, _ = inspect.signature(function).parameters.values()
-        shared = [_parameter(option, panel) for panel, options in groups for option in options]
+        shared = [
+            _parameter(option, defaults.get(option.name, option.default))
+            for want in wanted
+            for option in (RECIPE, *OPTIONS.values())
+            if want in (option.name, option.flag.panel)
+        ]
         function.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
         function.__annotations__ = {p.name: p.annotation for p in (*own, *shared)}
         return app.command(name)(function)
@@ -57,15 +76,18 @@ def command(name: str, *groups: flags.Group) -> Callable[[Command], Command]:
     return register
 
 
-def _parameter(option: flags.Flag, panel: str) -> inspect.Parameter:
+def _parameter(option: Option, default: Any) -> inspect.Parameter:
+    repeatable = " Repeatable." if option.is_repeated else ""
+    usual = f" Default: {default}." if type(default) in (int, str) else ""
     declared = typer.Option(
-        *(option.spellings or (flag(option.name),)),
-        help=option.help,
-        metavar=option.metavar or " ",
-        rich_help_panel=panel,
+        *option.spellings,
+        help=option.flag.help + repeatable + usual,
+        metavar=option.flag.metavar or " ",
+        rich_help_panel=option.flag.panel,
         show_default=False,
     )
-    annotation = Annotated[option.kind | None, declared]  # type: ignore[name-defined]
+    kind = list[str] if option.is_repeated else str if option.kind == Words else option.kind
+    annotation = Annotated[kind | None, declared]  # type: ignore[valid-type]
     keyword = inspect.Parameter.KEYWORD_ONLY
     return inspect.Parameter(option.name, keyword, default=None, annotation=annotation)
 
@@ -84,16 +106,7 @@ def start(
         typer.echo(context.get_help())
 
 
-@command(
-    "compare",
-    flags.LEARNERS,
-    flags.PROTOCOL,
-    flags.TRAINING,
-    flags.TRACING,
-    *DATA_GROUPS,
-    flags.RUNNING,
-    flags.OUTPUT,
-)
+@command("compare", LEARNERS, COMPARING, TRAINING, COLUMNS, READING, RUNNING, *OUTPUTS)
 def compare_command(data: Data = None, **given: Any) -> None:
     """Compare learners: a table, a verdict and error curves. Without DATA, the Iris tutorial."""
     from bakeoff.core.commands.comparison import compare
@@ -103,33 +116,15 @@ def compare_command(data: Data = None, **given: Any) -> None:
     _report(compare, given | {"data": data})
 
 
-@command(
-    "train",
-    flags.LEARNERS,
-    flags.TRAINING,
-    flags.TRACING,
-    *DATA_GROUPS,
-    flags.RUNNING,
-    flags.OUTPUT,
-)
-def train_command(
-    data: Data = None,
-    save: Annotated[
-        str | None, typer.Option(metavar="MODEL.json", help="Save the model for predict.")
-    ] = None,
-    **given: Any,
-) -> None:
+@command("train", LEARNERS, TRAINING, COLUMNS, READING, RUNNING, *OUTPUTS, "save")
+def train_command(data: Data = None, **given: Any) -> None:
     """Train one learner on all rows, and show its weights or every update."""
     from bakeoff.core.commands.train import train
 
-    _report(
-        lambda session, progress: train(session, progress, save=save),
-        given | {"data": data},
-        also_writes=[save] if save else [],
-    )
+    _report(train, given | {"data": data})
 
 
-@command("predict", flags.READING)
+@command("predict", READING)
 def predict_command(
     model: Annotated[str, typer.Argument(help="A model from train --save.")],
     data: Annotated[str, typer.Argument(help="The rows to classify; a label is ignored.")],
@@ -137,7 +132,7 @@ def predict_command(
     **given: Any,
 ) -> None:
     """Apply a saved model, and print a CSV of its predictions."""
-    from bakeoff.core.commands.saved_models import predict
+    from bakeoff.core.commands.predict import predict
     from bakeoff.core.results.storage import check_outputs, write_atomically
     from bakeoff.plugins.reports.catalogue import predictions_csv
 
@@ -152,15 +147,15 @@ def predict_command(
         _emit(predictions_csv(predictions))
 
 
-@command("inspect", *DATA_GROUPS, flags.PLUGINS, flags.RECIPE, flags.OUTPUT)
+@command("inspect", COLUMNS, READING, "plugins", "recipe", *OUTPUTS)
 def inspect_command(data: Data = None, **given: Any) -> None:
     """Show how data is read: its columns, its classes, and whether a line separates them."""
     from bakeoff.core.commands.inspection import inspect_data
 
-    _report(lambda session, _: inspect_data(session), given | {"data": data})
+    _report(inspect_data, given | {"data": data})
 
 
-@command("report", flags.PLUGINS, flags.OUTPUT)
+@command("report", "plugins", *OUTPUTS)
 def report_command(
     result: Annotated[str, typer.Argument(help="A result saved with --out RESULT.json.")],
     **given: Any,
@@ -168,27 +163,40 @@ def report_command(
     """Draw a saved result again, in any format."""
     from bakeoff.core.commands.saved_results import read_result
 
-    _report(lambda *_: read_result(result), given, also_reads=[result], judge=False)
+    _report(lambda _: read_result(result), given, also_reads=[result], judge=False)
 
 
-@command("grade", flags.GRADING, flags.PLUGINS, *DATA_GROUPS, flags.RUNNING, flags.OUTPUT)
+@command(
+    "grade",
+    GRADING,
+    "epochs",
+    "order",
+    "scale",
+    "seed",
+    "plugins",
+    COLUMNS,
+    READING,
+    RUNNING,
+    *OUTPUTS,
+    **GRADING_DEFAULTS,
+)
 def grade_command(
     files: Annotated[list[str], typer.Argument(help="Python files, each with a learner.")],
     **given: Any,
 ) -> None:
     """Find the first step at which each submission differs from a reference learner."""
-    from bakeoff.core.commands.grade import DEFAULTS, grade
+    from bakeoff.core.commands.grade import grade
 
     _report(
-        lambda session, progress: grade(session, files, progress),
+        lambda session: grade(session, files),
         given,
         also_reads=files,
-        defaults=DEFAULTS,
+        defaults=GRADING_DEFAULTS,
         timeout=SHORT_TIMEOUT,
     )
 
 
-@command("list", flags.PLUGINS, flags.ISOLATION)
+@command("list", "plugins", "timeout", "debug")
 def list_command(
     strict: Annotated[
         bool, typer.Option("--strict", help="Exit with 1 if a plugin fails to load or clashes.")
@@ -222,7 +230,7 @@ def new_command(
         typer.echo(f"  {step}")
 
 
-@command("check", flags.PLUGINS, flags.ISOLATION)
+@command("check", "plugins", "timeout", "debug")
 def check_command(
     learner: Annotated[str, typer.Argument(metavar="FILE_OR_NAME", help="What to check.")],
     **given: Any,
@@ -252,22 +260,21 @@ def _session(
 
 
 def _report(
-    make: Callable[[Session, Progress | None], Document],
+    make: Callable[[Session], Document],
     given: dict[str, Any],
     *,
     also_reads: list[str] | None = None,
-    also_writes: list[str] | None = None,
     defaults: dict[str, Any] | None = None,
     timeout: float = DEFAULT_TIMEOUT,
     judge: bool = True,
 ) -> None:
     with _session(given, timeout, defaults) as session:
-        report = session.registry.find_report(session.output.get("format", "terminal").lower())
-        inputs = [*session.inputs, *(also_reads or ())]
-        out, plots = session.output.get("out", ()), session.output.get("plots")
-        outputs = Outputs(session.registry, out, plots, inputs, also_writes or ())
-        with progress_bar() as progress:
-            document = make(session, progress)
+        to, inputs = session.destination, [*session.inputs, *(also_reads or ())]
+        report = session.registry.find_report((to.format or "terminal").lower())
+        outputs = Outputs(session.registry, to.out, to.plots, inputs, [to.save] if to.save else [])
+        session.draws = outputs.draws or may_draw(report)
+        with progress_bar() as session.progress:
+            document = make(session)
         interrupted = session.workers.cancel.is_set()
         text = None if report.name == "terminal" else report.render(document)
     try:
@@ -299,6 +306,8 @@ def _say_guesses(document: Document) -> None:
 
 
 def _emit(content: str | bytes) -> None:
+    if not isinstance(content, str | bytes):
+        raise InputError("that format is for Python callers; choose another with --format")
     if isinstance(content, bytes) and sys.stdout.isatty():
         raise InputError("that format is not text; write it to a file with --out")
     sys.stdout.buffer.write(content.encode() if isinstance(content, str) else content)
@@ -321,6 +330,9 @@ def main() -> None:
     # of a short run.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(getattr(signal, name), signal.default_int_handler)
     try:
         sys.exit(app(prog_name="bakeoff", standalone_mode=False))
     except InputError as error:

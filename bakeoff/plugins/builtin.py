@@ -1,6 +1,7 @@
 """The built-in plugin. It reaches bakeoff by an entry point and hooks, as any other does."""
 
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,6 @@ from bakeoff.core.results.report import Report
 from bakeoff.core.results.storage import document_json
 from bakeoff.plugins.datasets import generated, iris
 from bakeoff.plugins.learners import LEARNERS
-from bakeoff.plugins.learners.guests import find_guest
 from bakeoff.plugins.reports import REPORTS
 
 
@@ -27,23 +27,17 @@ def bakeoff_datasets() -> list[Callable[..., Any]]:
 
 @hookimpl
 def bakeoff_reports() -> list[Report]:
-    return [*REPORTS, Report("json", (".json",), document_json), Report("notebook", (), _fragment)]
-
-
-def _fragment(document: Document) -> str:
-    from bakeoff.plugins.reports.html import fragment
-
-    return fragment(document)
+    return [
+        *REPORTS,
+        Report("json", (".json",), document_json),
+        Report("notebook", (), _on_demand("html", "fragment")),
+        Report("matplotlib", (), _on_demand("figures", "overview")),
+    ]
 
 
 @hookimpl
 def bakeoff_recipes() -> list[Path]:
     return sorted(Path(__file__).with_name("recipes").glob("*.toml"))
-
-
-@hookimpl
-def bakeoff_find_learner(name: str) -> Learner | None:
-    return find_guest(name)
 
 
 @hookimpl
@@ -54,7 +48,10 @@ def bakeoff_formats() -> list[Any]:
 
 
 @hookimpl
-def bakeoff_plotter() -> Any:
-    from bakeoff.plugins.reports import figures
+def bakeoff_figures() -> list[Callable[[Document], dict[str, bytes]]]:
+    return [_on_demand("figures", "figure_files")]
 
-    return figures
+
+def _on_demand(module: str, function: str) -> Callable[[Document], Any]:
+    name = f"bakeoff.plugins.reports.{module}"
+    return lambda document: getattr(import_module(name), function)(document)

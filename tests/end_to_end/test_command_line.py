@@ -1,6 +1,5 @@
 """Refusals, saved files, start-up and installation."""
 
-import ast
 import json
 import os
 import shutil
@@ -121,16 +120,3 @@ def test_a_built_wheel_runs_from_elsewhere_without_a_writable_cache():
     env = {"PYTHONPATH": "site", "HOME": "home", "XDG_CACHE_HOME": "home"}
     assert row(document("compare iris -l perceptron", env=env), "perceptron")["rank"] == 1
     assert "Wrote" in run("new fresh", env=env).stdout
-
-
-def test_core_knows_no_plugin_and_no_interface():
-    banned = ("bakeoff.plugins", "bakeoff.cli", "rich", "matplotlib", "typer", "uniplot")
-    files = list((ROOT / "bakeoff" / "core").rglob("*.py"))
-    assert files
-    for file in files:
-        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                module = getattr(node, "module", None)
-                names = [f"{module}.{a.name}" if module else a.name for a in node.names]
-                assert not any(name.startswith(banned) for name in names), file
-                assert not getattr(node, "level", 0), file

@@ -9,12 +9,12 @@ import msgspec
 
 from bakeoff.core.commands import comparison
 from bakeoff.core.commands.outputs import Outputs
+from bakeoff.core.commands.recipes import DEFAULT_RECIPE
 from bakeoff.core.commands.session import open_session
-from bakeoff.core.commands.settings import DEFAULT_RECIPE
 from bakeoff.core.contract.errors import InputError
 from bakeoff.core.data.in_memory import table_from
 from bakeoff.core.data.table import Table
-from bakeoff.core.registry.registry import Registry, built_in
+from bakeoff.core.registry.registry import Registry
 from bakeoff.core.results.document import Document
 from bakeoff.core.results.storage import document_json
 
@@ -53,7 +53,7 @@ class Result:
 
     def plot(self) -> Any:
         """A matplotlib figure of the data, the curves and the decision regions."""
-        return built_in().hooks.bakeoff_plotter().overview(self.document)
+        return self._registry.find_report("matplotlib").render(self.document)
 
     def __repr__(self) -> str:
         return str(self._registry.find_report("terminal").render(self.document))
@@ -89,10 +89,9 @@ def compare(data: Any = None, y: Any = None, *, learners: Any = None, **options:
         | {"data": items if are_names else (), "learners": specs}
     )
     with open_session(flags) as session:
-        out, plots = session.output.get("out"), session.output.get("plots")
-        paths = [Path(out)] if isinstance(out, str | os.PathLike) else out or []
-        outputs = Outputs(session.registry, paths, plots, session.inputs)
-        document = comparison.compare(session, None, tables, chosen)
+        to = session.destination
+        outputs = Outputs(session.registry, to.out, to.plots, session.inputs)
+        document = comparison.compare(session, tables, chosen)
         if session.workers.cancel.is_set():
             raise KeyboardInterrupt  # a caller's loop must not run on with a partial result
     if tables or len(specs) < len(chosen):

@@ -2,35 +2,35 @@
 """Any learner as a scikit-learn estimator."""
 
 import math
+import pickle
 from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from bakeoff.core.commands.settings import make_options
 from bakeoff.core.contract.errors import InputError, counted
 from bakeoff.core.contract.learner import Learner
-from bakeoff.core.contract.models import Linear, Model, decide, lines_of
+from bakeoff.core.contract.models import Linear, decide
 from bakeoff.core.contract.parameters import bind, parse_spec
-from bakeoff.core.fit import divergence
+from bakeoff.core.data.dataset import Schema
+from bakeoff.core.fit.fitting import fit
+from bakeoff.core.fit.folds import Fold
+from bakeoff.core.fit.job import Job
 from bakeoff.core.fit.preparation import Preparation
-from bakeoff.core.fit.training import Training
 from bakeoff.core.numeric import kernels
 from bakeoff.core.numeric.arrays import Floats, Ints, read_only
 from bakeoff.core.numeric.columns import scaled_blocks, scaling
-from bakeoff.core.numeric.orders import Order, Orders
-from bakeoff.core.registry.faults import Failure
+from bakeoff.core.numeric.orders import Order
 from bakeoff.core.registry.loading import as_learner
 from bakeoff.core.registry.registry import Registry
+from bakeoff.core.registry.spec import LearnerSpec
+from bakeoff.core.registry.state import fresh_copy
 from bakeoff.core.registry.workers import Workers
-from bakeoff.core.results.options import Options, Scale
-
-try:
-    from sklearn.base import BaseEstimator, ClassifierMixin
-    from sklearn.utils.multiclass import check_classification_targets
-    from sklearn.utils.validation import check_array, check_is_fitted, validate_data
-except ModuleNotFoundError as error:
-    raise ImportError("bakeoff.Classifier needs scikit-learn: pip install scikit-learn") from error
+from bakeoff.core.results.options import Scale
 
 OWN_PARAMETERS = ("learner", "epochs", "order", "scale", "tol", "seed")
 
@@ -79,27 +79,35 @@ class Classifier(ClassifierMixin, BaseEstimator):
         X, codes = self._validated(X, y)
         if (limit := learner.profile.max_rows) and len(X) > limit:
             raise InputError(f"{learner.profile.name} takes at most {limit:,} rows, not {len(X):,}")
-        with kernels.compiled(), np.errstate(all="ignore"):
+        with kernels.compiling(), np.errstate(all="ignore"):
             offset, factor = scaling(X, options.scale)
-            self._preparation = Preparation([], [], offset.tolist(), factor.tolist())
-            inputs, seed = read_only(self._preparation.scale(X).view()), (options.seed, 0)
-            orders = Orders(len(X), options.epochs, options.order, seed)
-            training = Training(learner, arguments, inputs, codes, len(self.classes_), orders, seed)
-            self._model = self._train(training, options)
-        self.n_iter_ = training.epochs
+            preparation = Preparation([], [], offset.tolist(), factor.tolist())
+            schema = Schema((), "y", 0, tuple(map(str, self.classes_)), X.shape[1], False)
+            inputs = read_only(preparation.scale(X).view())
+            fold = Fold(schema, preparation, inputs, codes, inputs[:0], codes[:0])
+            done = fit(Job(learner, arguments, fold, options, (options.seed, 0)), curves=False)
+        if done.diverged:
+            cure = "lower the learning rate, or scale the data"
+            raise ValueError(f"{self.learner} {done.diverged}; {cure}")
+        self._fitted, self.n_iter_, self.stop_ = done.fitted, done.epochs, done.run.stop
         for name in ("coef_", "intercept_"):
             self.__dict__.pop(name, None)
-        if (lines := lines_of(self._model)) is not None:
-            own = self._preparation.in_own_units(lines)
+        if (own := done.fitted.own_lines()) is not None:
             self.coef_, self.intercept_ = own[:, :-1], own[:, -1]
         return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A plugin's model may be a lambda, which only cloudpickle can write."""
+        import cloudpickle
+
+        return _unpickled, (type(self), cloudpickle.dumps(vars(self)))
 
     def _learner(self) -> tuple[Learner, dict[str, Any]]:
         if isinstance(self.learner, str):
             name, settings = parse_spec(self.learner)
-            learner = _named(name)
+            learner = _named(name).load()
         else:
-            learner, settings = as_learner(self.learner), {}
+            learner, settings = as_learner(fresh_copy(self.learner)), {}
         profile = learner.profile
         return learner, bind(profile.name, profile.parameters, settings | self._parameters)
 
@@ -121,34 +129,6 @@ class Classifier(ClassifierMixin, BaseEstimator):
         codes = (y == classes[1]).astype(np.int64) if len(classes) == 2 else classes.searchsorted(y)
         return X, codes
 
-    def _train(self, training: Training, options: Options) -> Model:
-        """No curves are drawn, so the loss is computed only where a decision hangs on it."""
-        losses: list[float] = []
-
-        def note_loss(model: Model) -> None:
-            needs_scores = any(callable(step.loss) for step in training.steps)
-            scores = decide(model, training.X, training.classes)[1] if needs_scores else None
-            if (loss := training.loss(scores)) is not None:
-                losses.append(loss)
-
-        settled = False
-        for model in training:
-            if options.tol is not None:
-                note_loss(model)
-                if settled := divergence.has_settled(losses, options.tol):
-                    break
-        if options.tol is None:
-            note_loss(model)
-        untrained = training.untrained_loss() if losses else None
-        scores = decide(model, training.X[:1], training.classes)[1]
-        if (losses and divergence.ended_diverging(losses, untrained)) or not (
-            scores is None or np.isfinite(scores).all()
-        ):
-            story = divergence.describe(losses, untrained, training.epochs)
-            raise ValueError(f"{self.learner} {story}; lower the learning rate, or scale the data")
-        self.stop_ = "converged" if settled else training.stop
-        return model
-
     def _decide(self, X: Any) -> tuple[Ints, Floats | None]:
         check_is_fitted(self)
         # A linear model turns any NaN or infinity into a score that is not finite.
@@ -160,16 +140,16 @@ class Classifier(ClassifierMixin, BaseEstimator):
         )
         if not unchecked:
             X = validate_data(self, X, dtype=np.float64, order="C", reset=False)
-        with kernels.compiled(), np.errstate(all="ignore"):
+        with kernels.compiling(), np.errstate(all="ignore"):
             if (
-                isinstance(self._model, Linear)
+                isinstance(self._fitted.model, Linear)
                 and len(self.classes_) == 2
-                and self._preparation.rescales
+                and self._fitted.preparation.rescales
             ):
                 predicted, scores = decide(self._scale_and_score, X, 2)
             else:
                 predicted, scores = decide(
-                    self._model, self._preparation.scale(X), len(self.classes_)
+                    self._fitted.model, self._fitted.preparation.scale(X), len(self.classes_)
                 )
         if unchecked and (scores is None or not np.isfinite(scores).all()):
             validate_data(self, X, reset=False)
@@ -177,8 +157,13 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def _scale_and_score(self, X: Floats) -> Floats:
         """Without a scaled copy of `X`, which would take longer than the scoring."""
-        offset, factor = np.array(self._preparation.offset), np.array(self._preparation.factor)
-        return np.concatenate([self._model(rows) for rows in scaled_blocks(X, offset, factor)])
+        offset, factor = (
+            np.array(self._fitted.preparation.offset),
+            np.array(self._fitted.preparation.factor),
+        )
+        return np.concatenate(
+            [self._fitted.model(rows) for rows in scaled_blocks(X, offset, factor)]
+        )
 
     def predict(self, X: Any) -> Any:
         predicted = self._decide(X)[0]
@@ -197,11 +182,17 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
 
 @lru_cache(maxsize=64)
-def _named(name: str) -> Learner:
-    entry = Registry(Workers(None)).find_learner(name)
-    if isinstance(entry, Failure):
-        raise InputError(entry.reason)
-    return entry.learner()
+def _named(name: str) -> LearnerSpec:
+    spec = Registry(Workers(None)).find_learner(name)
+    if spec.failure:
+        raise InputError(spec.failure.reason)
+    return spec
+
+
+def _unpickled(kind: type[Classifier], state: bytes) -> Classifier:
+    classifier = kind.__new__(kind)
+    classifier.__dict__.update(pickle.loads(state))
+    return classifier
 
 
 def _is_plain(X: Any) -> bool:

@@ -1,121 +1,121 @@
 """`compare`: from options to the result document."""
 
 from collections.abc import Sequence
-from typing import Any
 
-from msgspec import structs
+from msgspec import Struct
+from msgspec.structs import replace
 
 from bakeoff.core.commands.session import Session
 from bakeoff.core.contract.errors import InputError
 from bakeoff.core.data.table import Table
-from bakeoff.core.fit.geometry import Sample
-from bakeoff.core.registry.contenders import Contender, choose, with_baseline
-from bakeoff.core.registry.registry import Entry
-from bakeoff.core.results.document import Document
+from bakeoff.core.fit.geometry import Plane, Sample
+from bakeoff.core.registry.choosing import Wanted, choose, swept, with_baseline
+from bakeoff.core.registry.spec import LearnerSpec
+from bakeoff.core.results.document import DataSummary, Document, LearnerResult
 from bakeoff.core.study import verdict
 from bakeoff.core.study.overall import across_datasets
-from bakeoff.core.study.race import Progress, Race, Tally, worth_compiling
-from bakeoff.core.study.sources import open_sources
-from bakeoff.core.study.splits import Plan
+from bakeoff.core.study.race import Race
+from bakeoff.core.study.sources import Supply, open_supplies
+from bakeoff.core.study.splitters import Splitter
 from bakeoff.core.study.standings import rank, result_of
 from bakeoff.core.study.summary import summarise
+from bakeoff.core.study.workload import Workload
 
 LOPSIDED = 0.8  # from this share of rows in one class, balanced accuracy ranks by default
 
 
+class Heat(Struct):
+    """The learners on one dataset."""
+
+    summary: DataSummary
+    results: list[LearnerResult]
+    race: Race
+    plane: Plane
+
+
 def compare(
-    session: Session,
-    progress: Progress | None = None,
-    data: Sequence[str | Table] = (),
-    learners: Sequence[tuple[str | None, Any]] = (),
+    session: Session, data: Sequence[str | Table] = (), learners: Sequence[Wanted] = ()
 ) -> Document:
     """`data` and `learners` are a Python caller's objects, in place of names in the options."""
     options, registry = session.options, session.registry
-    contenders = with_baseline(choose(options, registry, learners), registry)
+    chosen = choose(learners or [(None, text) for text in options.learners], registry)
+    specs = with_baseline(swept(chosen, options.sweep), registry)
     if not (data or options.data):
         raise InputError("the recipe names no data; give a file, or a name such as iris")
-    sources = open_sources(data or options.data, options, registry)
-    plans = [Plan(source, options) for source in sources]
-    fields = [admitted(contenders, plan) for plan in plans]
-    metric = options.metric or _default_metric(plans)
-    compiled = worth_compiling(plans, contenders)
-    parts = []
-    for plan, field in zip(plans, fields, strict=True):
-        parts.append(run_dataset(session, plan, field, metric, compiled, progress)[0])
+    supplies = open_supplies(data or options.data, options, registry)
+    splitters = [Splitter(supply.data, options) for supply in supplies]
+    fields = [admitted(specs, splitter) for splitter in splitters]
+    document = session.document("compare", [])
+    document.metric = metric = options.metric or _default_metric(splitters)
+    for supply, splitter, field in zip(supplies, splitters, fields, strict=True):
+        heat = run_heat(session, document, supply, splitter, field, len(supplies))
+        pairs = verdict.compare_pairs(heat.results, heat.race, metric)
+        document.comparisons += pairs
+        document.verdicts[heat.summary.name] = verdict.sentences(
+            heat.results, pairs, splitter, metric
+        )
         if session.workers.cancel.is_set():
             break
-    document = session.document("compare", [part.datasets[0] for part in parts])
-    document.metric = metric
-    for part in parts:
-        document.results += part.results
-        document.comparisons += part.comparisons
-        document.verdicts |= part.verdicts
-        document.notes += part.notes
     document.overall = across_datasets(document.results, metric, not options.train_only)
     if metric != (options.metric or "accuracy"):
         document.notes.append(
             f"One class has {LOPSIDED:.0%} or more of the rows, so balanced accuracy ranks the "
             "learners; --metric chooses another."
         )
-    return document
+    return session.finished(document)
 
 
-def _default_metric(plans: Sequence[Plan]) -> str:
-    lopsided = any(plan.sizes.max() >= LOPSIDED * plan.sizes.sum() for plan in plans)
+def _default_metric(splitters: Sequence[Splitter]) -> str:
+    lopsided = any(each.sizes.max() >= LOPSIDED * each.sizes.sum() for each in splitters)
     return "balanced_accuracy" if lopsided else "accuracy"
 
 
-def admitted(contenders: Sequence[Contender], plan: Plan) -> list[Contender]:
+def admitted(specs: Sequence[LearnerSpec], splitter: Splitter) -> list[LearnerSpec]:
     """Refuse, before any training, what this dataset rules out."""
-    options, rows = plan.options, plan.protocol.train_rows
-    if (options.trace or options.per_update) and len(plan.sizes) > 2:
+    options, rows = splitter.options, splitter.protocol.train_rows
+    if (options.trace or options.per_update) and len(splitter.sizes) > 2:
         flag = "--trace" if options.trace else "--per-update"
         raise InputError(
             f"{flag} follows one boundary; choose two classes with --classes or --positive"
         )
     field = []
-    for contender in contenders:
-        limit = contender.entry.profile.max_rows if isinstance(contender.entry, Entry) else None
-        if limit and rows > limit:
-            reason = f"{contender.label} takes at most {limit:,} training rows, not {rows:,}"
-            if not contender.optional:
+    for spec in specs:
+        if (limit := spec.profile.max_rows) and rows > limit:
+            reason = f"{spec.label} takes at most {limit:,} training rows, not {rows:,}"
+            if not spec.optional:
                 raise InputError(reason)
-            plan.notes.append(f"Left out: {reason}.")
+            splitter.notes.append(f"Left out: {reason}.")
         else:
-            field.append(contender)
+            field.append(spec)
     return field
 
 
-def run_dataset(
+def run_heat(
     session: Session,
-    plan: Plan,
-    contenders: Sequence[Contender],
-    metric: str,
-    compiled: bool,
-    progress: Progress | None,
-) -> tuple[Document, list[Tally]]:
-    """The part of a document that concerns one dataset."""
-    summary = summarise(plan.data)
-    summary.notes += plan.notes
-    test = plan.source.test if plan.kind == "test-set" else None
-    sample = Sample(plan.data, plan.first_tested, test)
-    plane = sample.plane()
+    document: Document,
+    supply: Supply,
+    splitter: Splitter,
+    specs: Sequence[LearnerSpec],
+    datasets: int = 1,
+    keep: bool = False,
+) -> Heat:
+    """Train, and add the dataset and its results to the document."""
+    summary = summarise(splitter.data)
+    summary.notes += splitter.notes
+    sample = Sample(splitter.data, splitter.first.test)
+    plane = sample.plane(session.draws)
     summary.scatter, summary.plane = sample.scatter(), plane.points
-    race = Race(plan, contenders, session.workers, plane, compiled, progress)
-    tallies = race.run()
-    summary.protocol = structs.replace(plan.protocol, splits=race.splits)
-    results = [result_of(tally, plan, race.splits) for tally in tallies]
-    rank(results, metric)
-    by_label = {tally.contender.label: tally for tally in tallies}
-    pairs = verdict.compare_pairs(results, by_label, plan, metric)
-    part = Document(
-        kind="compare", command=None, settings=plan.options, versions={}, datasets=[summary]
-    )
-    part.results, part.comparisons = results, pairs
-    part.verdicts = {summary.name: verdict.sentences(results, pairs, plan, metric)}
+    workload = Workload(splitter, specs, datasets)
+    race = Race(supply, splitter, specs, session.workers, workload, plane, keep, session.progress)
+    race.run()
+    summary.protocol = replace(splitter.protocol, splits=race.splits)
+    results = [result_of(tally, race) for tally in race.tallies]
+    rank(results, document.metric)
+    document.datasets.append(summary)
+    document.results += results
     if session.workers.cancel.is_set():
-        done = f"{race.splits} of {plan.protocol.splits} splits"
-        part.notes = [
+        done = f"{race.splits} of {splitter.protocol.splits} splits"
+        document.notes.append(
             f"Interrupted: the learners that have a score finished {done} of {summary.name}."
-        ]
-    return part, tallies
+        )
+    return Heat(summary, results, race, plane)

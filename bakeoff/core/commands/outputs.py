@@ -4,9 +4,17 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bakeoff.core.contract.errors import InputError
-from bakeoff.core.registry.registry import Registry, built_in
+from bakeoff.core.registry.registry import Registry
 from bakeoff.core.results.document import Document
+from bakeoff.core.results.report import Report
 from bakeoff.core.results.storage import check_outputs, write_atomically
+
+WITHOUT_FIGURES = ("terminal", "csv", "markdown", "latex")
+
+
+def may_draw(report: Report) -> bool:
+    """Whether figures are drawn in it, or can be from it, as from JSON."""
+    return report.name not in WITHOUT_FIGURES
 
 
 class Outputs:
@@ -20,7 +28,7 @@ class Outputs:
     ) -> None:
         """`others` are further files that the command will write."""
         check_outputs([*paths, *others], inputs)
-        self.inputs, self.plots = inputs, Path(plots) if plots else None
+        self.registry, self.inputs, self.plots = registry, inputs, Path(plots) if plots else None
         self.reports = {}
         for path in map(Path, paths):
             if not path.suffix:
@@ -34,6 +42,10 @@ class Outputs:
                 raise InputError(f"cannot write figures to {self.plots}: {existing} is a file")
             check_outputs([existing / "figure"], ())
 
+    @property
+    def draws(self) -> bool:
+        return bool(self.plots) or any(map(may_draw, self.reports.values()))
+
     def write(self, document: Document) -> list[Path]:
         """Write what can be written, and only then complain of what could not."""
         written, problems = [], []
@@ -44,7 +56,7 @@ class Outputs:
             except InputError as problem:
                 problems.append(problem)
         if self.plots:
-            figures = built_in().hooks.bakeoff_plotter().figure_files(document)
+            figures = self.registry.figures(document)
             self.plots.mkdir(parents=True, exist_ok=True)
             check_outputs([self.plots / name for name in figures], self.inputs)
             for name, image in figures.items():

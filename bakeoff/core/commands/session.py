@@ -10,54 +10,53 @@ from typing import Any
 
 from msgspec import Struct
 
-from bakeoff.core.commands.settings import (
-    OUTPUT_KEYS,
-    command_for,
-    make_options,
-    read_recipe,
-    recipe_path,
-)
+from bakeoff.core.commands.recipes import read_recipe, recipe_path
+from bakeoff.core.commands.settings import checked, command_for, make_options, normalised
 from bakeoff.core.registry.registry import Registry
 from bakeoff.core.registry.workers import Workers
 from bakeoff.core.results.document import DataSummary, Document, Kind
-from bakeoff.core.results.options import Options
+from bakeoff.core.results.options import Destination, Options
+from bakeoff.core.study.race import Progress
 
 LIBRARIES = ("numpy", "numba", "scipy", "pandas")
 
 
 class Session(Struct):
     options: Options
+    destination: Destination
     registry: Registry
     inputs: list[str | Path]  # every file it reads, which no output may replace
-    output: dict[str, Any]  # format, out and plots, where they are set
+    draws: bool = True  # figures may be drawn from its result
+    progress: Progress | None = None
 
     @property
     def workers(self) -> Workers:
         return self.registry.workers
 
     def document(self, kind: Kind, datasets: list[DataSummary]) -> Document:
-        notes = list(self.registry.clashes)
-        notes += [
-            f"The {origin} did not load: {failure.reason}."
-            for origin, failure in self.registry.failures.items()
-            if origin.kind == "package"
-        ]
         return Document(
             kind=kind,
             command=command_for(kind, self.options) if self.options.data else None,
             settings=self.options,
-            versions=self._versions(),
+            versions={},
             datasets=datasets,
-            notes=notes,
         )
 
-    def _versions(self) -> dict[str, str]:
-        """Of bakeoff, and of the libraries and plugins that may have shaped the result."""
+    def finished(self, document: Document) -> Document:
+        """With what is known only at the end: which plugins and libraries took part."""
+        registry = self.registry
+        document.notes[:0] = registry.clashes + [
+            f"The {address} did not load: {failure.reason}."
+            for address, failure in registry.failures.items()
+            if address.kind == "package"
+        ]
         names = ["bakeoff", *(name for name in LIBRARIES if name in sys.modules)]
-        if "sklearn" in sys.modules or self.registry.has_guests:
+        if "sklearn" in sys.modules or registry.libraries:
             names.append("scikit-learn")
-        names += [origin.name for origin in self.registry.contents if origin.kind == "package"]
-        return {"python": platform.python_version()} | {name: version(name) for name in names}
+        names += [address.name for address in registry.contents if address.kind == "package"]
+        document.versions = {"python": platform.python_version()}
+        document.versions |= {name: version(name) for name in names}
+        return document
 
 
 @contextmanager
@@ -68,15 +67,15 @@ def open_session(
 ) -> Iterator[Session]:
     """With no timeout from any source, plugins run in this process."""
     recipe = flags.get("recipe")
-    output = {key: flags[key] for key in OUTPUT_KEYS if flags.get(key)}
-    flags = {key: value for key, value in flags.items() if key not in ("recipe", *OUTPUT_KEYS)}
+    flags = normalised({key: flags[key] for key in flags if key != "recipe"}, "option")
     given = make_options(flags)
-    with Workers(given.timeout or default_timeout, given.debug) as workers:
+    with Workers(given.timeout or default_timeout, given.debug, given.jobs) as workers:
         registry = Registry(workers, given.plugins)
         path = recipe_path(str(recipe), registry) if recipe else None
-        saved, saved_output = read_recipe(path) if path else ({}, {})
-        options = make_options(flags, {**(defaults or {}), **saved})
+        saved = {**(defaults or {}), **(read_recipe(path) if path else {})}
+        options = make_options(flags, saved)
         if options.timeout and not options.debug:
             workers.timeout = options.timeout
         files = [*options.data, *options.plugins, options.test, path]
-        yield Session(options, registry, [file for file in files if file], saved_output | output)
+        destination = checked(saved | flags, Destination)
+        yield Session(options, destination, registry, [file for file in files if file])

@@ -1,43 +1,62 @@
-"""Builds the options from a recipe and flags, checks them, and writes them as a command."""
+"""Builds the options from flags and a recipe, checks them, and writes them as a command."""
 
-import os
 import re
 import shlex
-import tomllib
 from collections.abc import Mapping
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypeVar, get_args
 
 import msgspec
 
 from bakeoff.core.contract.errors import InputError, unknown
-from bakeoff.core.registry.registry import Registry
 from bakeoff.core.results.document import Kind
-from bakeoff.core.results.options import Options
+from bakeoff.core.results.options import Destination, Flag, Options, Words
 
-DEFAULT_RECIPE = "iris-tutorial"
+Settings = TypeVar("Settings", Options, Destination)
+
 PROTOCOLS = ("cv", "test_size", "test", "train_only")
-COMMA_LISTS = ("features", "drop", "categorical", "classes", "missing")
-REPEATED = {"data": "", "learners": "-l", "plugins": "--plugin", "sweep": "--sweep"}
-TEXTS = ("target", "positive", "test", "sheet")
 SINGULARS = {"learner": "learners", "plugin": "plugins"}
-NOT_IN_RECIPES = ("plugins", "debug")
-OUTPUT_KEYS = ("format", "out", "plots")
 NO_EFFECT_ON_RESULTS = ("jobs", "debug")
-DEFAULTS = Options()
+
+
+class Option(NamedTuple):
+    name: str
+    kind: Any  # bool, int, float, str or Words
+    default: Any
+    flag: Flag
+
+    @property
+    def spellings(self) -> Words:
+        return self.flag.spellings or ("--" + self.name.replace("_", "-"),)
+
+    @property
+    def is_repeated(self) -> bool:
+        return self.kind == Words and self.flag.metavar != "A,B"
+
+
+def _declared(settings: type[Settings]) -> dict[str, Option]:
+    found, defaults = {}, settings()
+    for name, annotation in settings.__annotations__.items():
+        kind, *_, flag = get_args(annotation)
+        while kind != Words and get_args(kind):  # through `| None`, limits and literals
+            kind = get_args(kind)[0]
+        kind = str if isinstance(kind, str) else kind
+        found[name] = Option(name, kind, getattr(defaults, name), flag)
+    return found
+
+
+OPTIONS = _declared(Options) | _declared(Destination)
 
 
 def flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
+    return OPTIONS[name].spellings[-1].partition("/")[0]
 
 
 def make_options(flags: Mapping[str, Any], recipe: Mapping[str, Any] | None = None) -> Options:
     """Flags win over the recipe, and a protocol flag replaces the recipe's whole protocol."""
-    given = _normalised(flags, "option")
-    saved = dict(recipe or {})
+    given, saved = normalised(flags, "option"), dict(recipe or {})
     if any(given.get(name) for name in PROTOCOLS):
         saved = {k: v for k, v in saved.items() if k not in (*PROTOCOLS, "repeats", "redraw")}
-    options = _checked(saved | given)
+    options = checked(saved | given, Options)
     if len(chosen := [flag(name) for name in PROTOCOLS if getattr(options, name)]) > 1:
         raise InputError(f"{' and '.join(chosen)} contradict each other; choose one")
     if both := [name for name in options.features if name in options.drop]:
@@ -53,34 +72,38 @@ def make_options(flags: Mapping[str, Any], recipe: Mapping[str, Any] | None = No
     return options
 
 
-def _normalised(values: Mapping[str, Any], kind: str) -> dict[str, Any]:
+def normalised(values: Mapping[str, Any], noun: str) -> dict[str, Any]:
+    """The values that are set, under the options' own names and in their types."""
     found = {}
     for key, value in values.items():
-        name = SINGULARS.get(key, key).replace("-", "_")
-        if name not in Options.__struct_fields__:
-            raise unknown(kind, key, Options.__struct_fields__)
+        option = OPTIONS.get(SINGULARS.get(key, key).replace("-", "_"))
+        if option is None:
+            raise unknown(noun, key, OPTIONS)
         if hasattr(value, "tolist"):
             value = value.tolist()
         if value is None or (isinstance(value, list | tuple) and not value):
             continue
-        if name in COMMA_LISTS and isinstance(value, str):
-            value = [part.strip() for part in value.split(",")]
-        if name == "sweep" and isinstance(value, Mapping):
+        if option.name == "sweep" and isinstance(value, Mapping):
             value = [f"{key}={','.join(map(str, items))}" for key, items in value.items()]
-        if name in (*COMMA_LISTS, *REPEATED):
+        if option.kind == Words:
+            if isinstance(value, str) and not option.is_repeated:
+                value = [part.strip() for part in value.split(",")]
             value = [str(item) for item in (value if isinstance(value, list | tuple) else [value])]
-        elif name == "metric":
+        elif option.name == "metric":
             value = re.sub("[- ]", "_", str(value).lower())
-        found[name] = str(value) if name in TEXTS else value
+        elif option.kind is str:
+            value = str(value)
+        found[option.name] = value
     return found
 
 
-def _checked(values: dict[str, Any]) -> Options:
+def checked(values: Mapping[str, Any], settings: type[Settings]) -> Settings:
+    """Those of the values that belong to `settings`."""
     try:
-        return msgspec.convert(values, Options)
+        return msgspec.convert(values, settings)
     except msgspec.ValidationError as error:
         name = re.findall(r"\$\.(\w+)", str(error))[-1]
-    info = next(f.type for f in msgspec.inspect.type_info(Options).fields if f.name == name)  # type: ignore[attr-defined]
+    info = next(f.type for f in msgspec.inspect.type_info(settings).fields if f.name == name)  # type: ignore[attr-defined]
     info = getattr(info, "types", [info])[0]
     if isinstance(info, msgspec.inspect.LiteralType):
         raise unknown(flag(name), str(values[name]), map(str, info.values))
@@ -94,61 +117,20 @@ def _checked(values: dict[str, Any]) -> Options:
     raise InputError(f"{flag(name)} must be {wanted}, not {values[name]!r}")
 
 
-def recipe_path(name: str, registry: Registry) -> Path:
-    is_file = os.path.isfile(name) or name.lower().endswith(".toml") or os.sep in name
-    return Path(name) if is_file else registry.find_recipe(name)
-
-
-def read_recipe(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
-    """Its options and its outputs, with paths made relative to the current folder."""
-    try:
-        keys = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        raise InputError(f"{path} is not TOML: {error}") from None
-    outputs = {name: keys.pop(name) for name in OUTPUT_KEYS if name in keys}
-    values = _normalised(keys, f"key in {path.name}:")
-    for name in NOT_IN_RECIPES:
-        if name in values:
-            raise InputError(
-                f"{path.name} sets {name}, but a recipe never loads code; "
-                f"give {REPEATED.get(name, flag(name))} on the command line"
-            )
-
-    def beside(name: str) -> str:
-        is_path = (path.parent / name).is_file() or "." in name.partition(":")[0]
-        return os.path.normpath(path.parent / name) if is_path else name
-
-    if "data" in values:
-        values["data"] = [beside(name) for name in values["data"]]
-    if "test" in values:
-        values["test"] = beside(values["test"])
-    return values, {name: _output(path, name, value) for name, value in outputs.items()}
-
-
-def _output(recipe: Path, key: str, value: Any) -> Any:
-    """A recipe may come from a stranger, so it writes only within its own folder."""
-    if key == "format":
-        return str(value)
-    paths = [recipe.parent / str(item) for item in (value if isinstance(value, list) else [value])]
-    if not all(path.resolve().is_relative_to(recipe.parent.resolve()) for path in paths):
-        raise InputError(
-            f"{recipe.name} may write only within its own folder; give --{key} instead"
-        )
-    return [str(path) for path in paths] if key == "out" else next(map(str, paths), None)
-
-
 def command_for(kind: Kind, options: Options) -> list[str]:
     """The command that repeats a run, with every option that is not at its default."""
     words = [f"bakeoff {kind}"]
     for name, value in msgspec.structs.asdict(options).items():
-        always = name == "seed" and kind != "inspect"
-        if name in NO_EFFECT_ON_RESULTS or (value == getattr(DEFAULTS, name) and not always):
+        option, always = OPTIONS[name], name == "seed" and kind != "inspect"
+        if name in NO_EFFECT_ON_RESULTS or (value == option.default and not always):
             continue
-        if name in REPEATED:
-            words += [f"{REPEATED[name]} {shlex.quote(item)}".strip() for item in value]
+        if name == "data" and kind != "grade":
+            words += map(shlex.quote, value)
         elif isinstance(value, bool):
-            words.append(flag(name if value else f"no_{name}"))
+            words.append(flag(name) if value else f"--no-{name}")
+        elif option.is_repeated:
+            words += [f"{flag(name)} {shlex.quote(item)}" for item in value]
         else:
-            text = ",".join(value) if name in COMMA_LISTS else str(value)
+            text = ",".join(value) if option.kind == Words else str(value)
             words.append(f"{flag(name)} {shlex.quote(text)}")
     return words

@@ -3,37 +3,27 @@
 import numpy as np
 from msgspec import structs
 
-from bakeoff.core.commands.comparison import admitted, run_dataset
-from bakeoff.core.commands.saved_models import SavedModel
+from bakeoff.core.commands.comparison import admitted, run_heat
 from bakeoff.core.commands.session import Session
 from bakeoff.core.contract.errors import InputError, listed
-from bakeoff.core.data.dataset import Dataset
-from bakeoff.core.fit.fitting import Job, Outcome, fit
-from bakeoff.core.fit.folds import make_fold, whole_fold
+from bakeoff.core.fit.folds import whole_fold
+from bakeoff.core.fit.preparation import input_names
+from bakeoff.core.fit.saving import model_file
 from bakeoff.core.numeric.arrays import Floats, finite
-from bakeoff.core.registry.contenders import DEFAULT_LEARNERS, Contender, choose
-from bakeoff.core.registry.registry import Entry
+from bakeoff.core.registry.choosing import DEFAULT_LEARNERS, choose, swept
+from bakeoff.core.registry.spec import LearnerSpec
 from bakeoff.core.results.document import DataSummary, Document, LearnerResult, Run
-from bakeoff.core.results.storage import to_json, write_atomically
+from bakeoff.core.results.storage import write_atomically
 from bakeoff.core.stats import separability
-from bakeoff.core.study.race import Progress, worth_compiling
-from bakeoff.core.study.sources import open_source
-from bakeoff.core.study.splits import Plan
-
-NOT_LINEAR = "cannot be saved: its model is not a set of linear weights"
-ROWS_PROBED = 20  # of each class
+from bakeoff.core.study.sources import open_supply
+from bakeoff.core.study.splitters import Splitter
 
 
-def train(
-    session: Session,
-    progress: Progress | None = None,
-    *,
-    save: str | None = None,
-) -> Document:
+def train(session: Session) -> Document:
     if len(session.options.data) != 1:
         raise InputError("train takes one dataset, such as a file or iris-subset")
-    contender = _one_learner(session)
-    animating = any(path.lower().endswith(".gif") for path in session.output.get("out", ()))
+    spec, save = _one_learner(session), session.destination.save
+    animating = any(path.lower().endswith(".gif") for path in session.destination.out)
     session.options = structs.replace(
         session.options,
         **dict.fromkeys(("cv", "repeats", "test_size", "test")),
@@ -42,70 +32,44 @@ def train(
         trace=session.options.trace or animating,
     )
     options = structs.replace(session.options, train_only=True)
-    plan = Plan(open_source(options.data[0], options, session.registry), options)
-    admitted([contender], plan)
-    if animating and plan.width != 2:
-        raise InputError(f"a GIF shows two features, not {plan.width}; choose them with --features")
-    if save:
-        _refuse_unless_linear(session, contender, plan.data)
-    compiled = worth_compiling([plan], [contender])
-    part, (tally,) = run_dataset(session, plan, [contender], "accuracy", compiled, progress)
-    (summary,), (result,) = part.datasets, part.results
-    fold = whole_fold(plan.data, options.scale)
-    inputs = fold.preparation.encode(plan.data.X)
+    supply = open_supply(options.data[0], options, session.registry)
+    splitter = Splitter(supply.data, options)
+    admitted([spec], splitter)
+    if animating and (width := len(input_names(supply.data.schema.features))) != 2:
+        raise InputError(f"a GIF shows two features, not {width}; choose them with --features")
+    document = session.document("train", [])
+    heat = run_heat(session, document, supply, splitter, [spec], keep=bool(save))
+    summary, (result,) = heat.summary, heat.results
+    fold = whole_fold(supply.data, options)
+    inputs = fold.preparation.encode(supply.data.X)
     separability.examine(summary, inputs, fold.X, fold.y)
-    document = session.document("train", [summary])
-    document.results = [result]
-    document.notes += part.notes
     if result.status != "ok":
         document.notes += [f"{save} was not written: there is no model to save."] if save else []
-        return document
-    lines = tally.outcomes[0].lines
-    if lines is not None and fold.classes == 2:
+        return session.finished(document)
+    if isinstance(result.runs[0].bias, float):
         result.runs[0].margin = _margin(result.runs[0], inputs, 2.0 * fold.y - 1.0)
     _explain_budget(result, summary, options.epochs)
     if save:
-        if lines is None:
-            raise InputError(f"{contender.label} {NOT_LINEAR}")
-        model = SavedModel(
-            learner=contender.label,
-            settings=options,
-            schema=plan.data.schema,
-            preparation=fold.preparation,
-            lines=lines.tolist(),
-        )
-        write_atomically(save, to_json(model))
+        outcome = heat.race.tallies[0].outcomes[0]
+        saved = model_file(outcome.fitted, spec.label, options) if outcome.fitted else outcome.saved
+        if saved is None:
+            raise InputError(f"{spec.label} cannot be saved: its model is not linear")
+        write_atomically(save, saved)
         document.notes.append(f"The model is saved in {save}.")
-    return document
+    return session.finished(document)
 
 
-def _one_learner(session: Session) -> Contender:
+def _one_learner(session: Session) -> LearnerSpec:
     options, registry = session.options, session.registry
-    if not options.learners:
-        names = registry.file_learners
-        options = structs.replace(options, learners=tuple(names) or DEFAULT_LEARNERS[:1])
-    contenders = choose(options, registry)
-    if broken := [c for c in contenders if not isinstance(c.entry, Entry)]:
+    names = options.learners or registry.file_learners or DEFAULT_LEARNERS[:1]
+    specs = swept(choose([(None, name) for name in names], registry), options.sweep)
+    if broken := [spec for spec in specs if spec.failure]:
         return broken[0]
-    if len(contenders) > 1:
+    if len(specs) > 1:
         raise InputError(
-            f"train takes one learner; choose with -l from {listed(c.label for c in contenders)}"
+            f"train takes one learner; choose with -l from {listed(spec.label for spec in specs)}"
         )
-    return contenders[0]
-
-
-def _refuse_unless_linear(session: Session, contender: Contender, data: Dataset) -> None:
-    """Find out from one epoch on a few rows."""
-    if not isinstance(contender.entry, Entry):
-        return
-    classes = range(len(data.schema.classes))
-    rows = np.concatenate([np.flatnonzero(data.y == c)[:ROWS_PROBED] for c in classes])
-    few = make_fold(data, session.options.scale, rows, rows[:0])
-    options = structs.replace(session.options, epochs=1, trace=False, per_update=False)
-    job = Job(contender.entry, contender.arguments, few, options, (options.seed, 0))
-    found = session.workers.call(contender.entry.origin, fit, job)
-    if isinstance(found, Outcome) and not found.reason and found.lines is None:
-        raise InputError(f"{contender.label} {NOT_LINEAR}")
+    return specs[0]
 
 
 def _margin(run: Run, inputs: Floats, signs: Floats) -> float | None:

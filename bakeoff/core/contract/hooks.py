@@ -1,13 +1,11 @@
 # mypy: disable-error-code="empty-body"
 """The hooks through which every plugin, built-in or not, offers what it has."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 import pluggy
-
-from bakeoff.core.contract.learner import Learner
 
 PROJECT = "bakeoff"
 
@@ -16,8 +14,11 @@ hookimpl = pluggy.HookimplMarker(PROJECT)
 
 
 @hookspec
-def bakeoff_learners() -> Iterable[Learner | type]:
-    """`@learner` functions and fit/predict classes. Without this hook, the module is searched."""
+def bakeoff_learners() -> Iterable[Any] | Mapping[str, Any]:
+    """`@learner` functions, fit/predict classes and estimators; a dict gives them names.
+
+    Without this hook, the module is searched.
+    """
 
 
 @hookspec
@@ -27,7 +28,7 @@ def bakeoff_datasets() -> Iterable[Callable[..., Any]]:
 
 @hookspec
 def bakeoff_reports() -> Iterable[Any]:
-    """Ways to show a result."""
+    """`Report` objects: ways to show a result."""
 
 
 @hookspec
@@ -35,16 +36,11 @@ def bakeoff_recipes() -> Iterable[Path]:
     """TOML files of options, each known by its file name."""
 
 
-@hookspec(firstresult=True)
-def bakeoff_find_learner(name: str) -> Learner | None:
-    """A learner that is made on demand from a dotted name. Asked of the built-in plugin only."""
-
-
 @hookspec
 def bakeoff_formats() -> Iterable[Any]:
     """`Format` objects: kinds of data file."""
 
 
-@hookspec(firstresult=True)
-def bakeoff_plotter() -> Any:
-    """What draws figures: `figure_files` and `overview`. Asked of the built-in plugin only."""
+@hookspec
+def bakeoff_figures() -> Iterable[Callable[[Any], Mapping[str, bytes]]]:
+    """Functions from a result document to images by file name, which `--plots` writes."""

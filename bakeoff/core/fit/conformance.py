@@ -12,6 +12,7 @@ from bakeoff.core.fit.training import Training
 from bakeoff.core.numeric.arrays import Floats, Ints, read_only
 from bakeoff.core.numeric.orders import Orders
 from bakeoff.core.registry.loading import as_learner
+from bakeoff.core.registry.plain_classes import seeded
 
 ROWS, EPOCHS = 80, 30
 WIDTHS = (1, 2, 5, 12)
@@ -27,7 +28,8 @@ class Subject(Struct):
         return iter(Training(self.learner, self.arguments, X, y, classes, orders, (0,)))
 
     def fitted(self, X: Floats, y: Ints) -> Model:
-        *_, last = self.models(X, y)
+        with seeded(0):
+            *_, last = self.models(X, y)
         return last
 
 
@@ -80,8 +82,15 @@ def copes_with_a_constant_column(subject: Subject) -> None:
     _require_learning(subject, padded, y, "with a column of zeros")
 
 
+def learns_three_classes(subject: Subject) -> None:
+    y = np.arange(ROWS) % 3
+    X = 3.0 * np.eye(3)[y] - 1.0 + np.random.RandomState(0).uniform(-0.5, 0.5, (ROWS, 3))
+    _require_learning(subject, read_only(X), y, "with three classes")
+
+
 CHECKS = (
     learns_separable_data,
+    learns_three_classes,
     repeats_under_one_seed,
     leaves_its_inputs_alone,
     yields_snapshots,
@@ -117,18 +126,18 @@ def _clusters(width: int, distance: float) -> tuple[Floats, Ints]:
     return read_only((X - X.mean(axis=0)) / X.std(axis=0)), y
 
 
-def _answers(model: Model, X: Floats) -> Floats:
-    predicted, scores = decide(model, X, 2)
+def _answers(model: Model, X: Floats, classes: int = 2) -> Floats:
+    predicted, scores = decide(model, X, classes)
     return predicted.astype(np.float64) if scores is None else scores
 
 
 def _require_learning(subject: Subject, X: Floats, y: Ints, where: str) -> None:
-    model = subject.fitted(X, y)
+    model, classes = subject.fitted(X, y), int(y.max()) + 1
     _require(
-        bool(np.isfinite(_answers(model, X)).all()),
+        bool(np.isfinite(_answers(model, X, classes)).all()),
         f"{where}, its scores are NaN or infinite; look for a division by 0 or too large a rate",
     )
-    right = float((decide(model, X, 2)[0] == y).mean())
+    right = float((decide(model, X, classes)[0] == y).mean())
     _require(
         right >= GOOD_ENOUGH or subject.learner.profile.featureless,
         f"{where}, it got {right:.0%} of easily separable rows right after {EPOCHS} epochs; "

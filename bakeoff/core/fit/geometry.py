@@ -3,9 +3,8 @@
 import numpy as np
 from msgspec import Struct
 
-from bakeoff.core.contract.models import Model, decide, lines_of
 from bakeoff.core.data.dataset import Dataset
-from bakeoff.core.fit.folds import Fold
+from bakeoff.core.fit.fitted import Fitted
 from bakeoff.core.fit.preparation import category_counts, input_names, prepare
 from bakeoff.core.numeric.arrays import Floats, Ints, read_only
 from bakeoff.core.numeric.columns import scaling
@@ -22,18 +21,23 @@ class Plane(Struct):
     origin: Floats
     axes: Floats
     points: Points
+    is_drawn: bool  # or else a region that costs anything is not worked out
 
-    def region(self, model: Model, fold: Fold) -> Region | None:
-        if (lines := lines_of(model)) is not None:
-            own = fold.preparation.in_own_units(lines)
+    def region(self, fitted: Fitted) -> Region | None:
+        if (own := fitted.own_lines()) is not None:
             weights = own[:, :-1]
             flat = np.column_stack((own[:, -1] + weights @ self.origin, weights @ self.axes.T))
             return Region(lines=flat.tolist()) if np.isfinite(flat).all() else None
+        if not self.is_drawn:
+            return None
         side = int(np.clip((GRID_CELLS / len(self.origin)) ** 0.5, 12, GRID))
         u, v = (np.linspace(*ends, side) for ends in (self.points.x_range, self.points.y_range))
         grid = np.column_stack((np.tile(u, side), np.repeat(v, side)))
-        inputs = fold.preparation.scale(self.origin + grid @ self.axes)
-        classes = decide(model, read_only(inputs), fold.classes)[0].reshape(side, side)
+        inputs = read_only(fitted.preparation.scale(self.origin + grid @ self.axes))
+        try:
+            classes = fitted.answers_to(inputs).predicted.reshape(side, side)
+        except Exception:  # a valid model may refuse points unlike any row
+            return None
         return Region(runs=[_run_lengths(row) for row in classes])
 
 
@@ -48,12 +52,13 @@ def _run_lengths(row: Ints) -> list[int]:
 class Sample:
     """Some rows of every class, encoded, in the data's own units."""
 
-    def __init__(self, data: Dataset, tested: Ints, test: tuple[Floats, Ints] | None) -> None:
+    def __init__(self, data: Dataset, tested: Ints) -> None:
+        test = data.test if len(tested) else None
         rows = _some_rows(data.y, POINTS_KEPT * 2 // 3 if test else POINTS_KEPT)
-        X, self.y, self.tested = data.X[rows], data.y[rows], np.isin(rows, tested)
+        X, self.y, self.tested = data.X[rows], data.y[rows], np.isin(rows, tested) & (test is None)
         if test:
-            rows = _some_rows(test[1], POINTS_KEPT // 3)
-            X, self.y = np.vstack((X, test[0][rows])), np.append(self.y, test[1][rows])
+            rows = _some_rows(test.y, POINTS_KEPT // 3)
+            X, self.y = np.vstack((X, test.X[rows])), np.append(self.y, test.y[rows])
             self.tested = np.append(self.tested, np.ones(len(rows), dtype=bool))
         self.inputs = prepare(X, category_counts(data.schema.features), "none")[1]
         self.names = input_names(data.schema.features)
@@ -80,10 +85,10 @@ class Sample:
             self.inputs[:, a], self.inputs[:, b], self.names[a], self.names[b], shown
         )
 
-    def plane(self) -> Plane:
+    def plane(self, is_drawn: bool) -> Plane:
         width = len(self.names)
         if width <= 2:
-            return Plane(np.zeros(width), np.eye(2, width), self.scatter())
+            return Plane(np.zeros(width), np.eye(2, width), self.scatter(), is_drawn)
         # The principal components of the rows could miss a class altogether; these cannot.
         top = _main_directions(self.class_means)[: min(2, len(self.class_means) - 1)]
         if len(top) < 2:
@@ -96,7 +101,9 @@ class Sample:
         )
         u, v = top @ self.standard.T
         axes = np.divide(top, self.factor, out=np.zeros_like(top), where=self.factor != 0)
-        return Plane(self.mean, axes, self._points(u, v, "direction 1", "direction 2", note))
+        return Plane(
+            self.mean, axes, self._points(u, v, "direction 1", "direction 2", note), is_drawn
+        )
 
     def _points(self, x: Floats, y: Floats, x_label: str, y_label: str, note: str | None) -> Points:
         return Points(

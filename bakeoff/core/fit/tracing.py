@@ -1,20 +1,18 @@
 """Every update of a run: from the learner's own trace, or by replaying it on prefixes."""
 
 import itertools
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
 
 import numpy as np
 
 from bakeoff.core.contract.learner import Update
-from bakeoff.core.contract.models import Linear, lines_of
+from bakeoff.core.contract.models import Linear
+from bakeoff.core.fit.job import Job
+from bakeoff.core.fit.replay import first_weights, weights_after
 from bakeoff.core.fit.training import Training
 from bakeoff.core.numeric import kernels
 from bakeoff.core.numeric.arrays import Floats, Ints, finite, finite_list
 from bakeoff.core.results.document import Run, TraceEntry, UpdateCurves
-
-if TYPE_CHECKING:
-    from bakeoff.core.fit.fitting import Job
 
 MAX_TRACE = 100_000  # updates
 MAX_TRACE_CELLS = 5_000_000  # updates x weights
@@ -22,28 +20,8 @@ MAX_CURVE = 2_000  # updates that are each scored on all rows
 MAX_REPLAYED = 2_000  # row visits; the cost grows with their square
 
 
-def weights_after(job: "Job", orders: Sequence[Ints]) -> Floats | None:
-    """The learner's weights and bias when given just these epochs; None if it has none."""
-    *_, last = job.training(orders)
-    lines = lines_of(last)
-    return None if lines is None else lines[0]
-
-
-def first_weights(job: "Job") -> Floats:
-    """The weights after no row at all; zero for a learner that cannot cope with none."""
-    try:
-        weights = weights_after(job, [np.arange(0)])
-    except Exception:
-        weights = None
-    return (
-        weights
-        if weights is not None and np.isfinite(weights).all()
-        else np.zeros(job.fold.X.shape[1] + 1)
-    )
-
-
 class Tracer:
-    def __init__(self, job: "Job") -> None:
+    def __init__(self, job: Job) -> None:
         self.job = job
         widest = MAX_TRACE_CELLS // (job.fold.X.shape[1] + 1)
         self.limit = min(MAX_TRACE, widest) if job.options.trace else MAX_CURVE

@@ -48,7 +48,8 @@ class Unit:
     def __init__(
         self, training: "Training", X: Floats, y: Floats | Ints, subset: Ints | None = None
     ) -> None:
-        self.y, self.feed = read_only(y), Feed(training.orders, subset)
+        self.y: Any = read_only(y)
+        self.feed = Feed(training.orders, subset)
         self.step: Step | None = None
         self.stop: Stop | None = None
         self.fresh = False  # the step is from the latest epoch
@@ -59,7 +60,7 @@ class Unit:
                 raise ContractError(
                     f"{name} has no default; give it one, or set it as NAME:{name}=..."
                 )
-        if learner.takes_rng:
+        if "rng" in learner.supplied:
             arguments["rng"] = np.random.default_rng((LEARNER, *training.seed))
         self.source = learner.source
         made = learner.function(X, self.y, self.feed, **arguments)
@@ -191,7 +192,7 @@ class Training:
                 losses.append(step.loss)
             elif scores is not None:
                 own = scores if len(self.units) == 1 else scores[:, column]
-                losses.append(step.loss(np.asarray(unit.y, dtype=np.float64), own))
+                losses.append(step.loss(unit.y, own))
         if not losses or None in losses:
             return None
         return sum(float(loss or 0.0) for loss in losses) / len(losses)
@@ -200,7 +201,7 @@ class Training:
         """The loss before training, which is known only where the loss is a function."""
         if not all(callable(step.loss) for step in self.steps):
             return None
-        shape = len(self.X) if self.classes == 2 else (len(self.X), self.classes)
+        shape = len(self.y) if self.classes == 2 else (len(self.y), self.classes)
         candidates = [self.loss(np.zeros(shape))]
         starts = [step.start for step in self.steps if step.start]
         if len(starts) == len(self.units) and any(start.packed.any() for start in starts):

@@ -9,10 +9,9 @@ from msgspec import Struct, structs
 
 from bakeoff.core.contract.models import lines_of
 from bakeoff.core.contract.parameters import RATE_NAMES
-from bakeoff.core.fit.fitting import Job
+from bakeoff.core.fit.job import Job
 from bakeoff.core.grade.observing import Observation, Observer
 from bakeoff.core.numeric.arrays import Floats, Ints
-from bakeoff.core.registry.loading import Origin
 from bakeoff.core.results.document import Position
 
 ROWS_SCANNED = 300  # one by one; beyond them, by bisection
@@ -31,7 +30,7 @@ class Mark(Struct):
     detail: str | None = None
 
 
-def mark(_: Origin, submission: Job, reference: Job) -> Mark:
+def mark(submission: Job, reference: Job) -> Mark:
     with np.errstate(all="ignore"):
         return Marker(submission, reference).mark()
 

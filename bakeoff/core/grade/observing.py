@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct, structs
 
 from bakeoff.core.contract.models import Model, decide, lines_of
-from bakeoff.core.fit.fitting import Job
+from bakeoff.core.fit.job import Job
 from bakeoff.core.numeric.arrays import Floats, Ints, read_only
 
 EPOCH_NAMES = (
@@ -48,7 +48,7 @@ class Observation(Struct):
 class Observer:
     def __init__(self, job: Job) -> None:
         self.job, self.X = job, read_only(job.fold.X)
-        profile = job.entry.profile
+        profile = job.learner.profile
         self.runs_own_epochs = profile.plain_class
         self.epochs_name = next((name for name in EPOCH_NAMES if name in profile.parameters), None)
         self.updates: Floats | None = None  # a plain class's own count, from its latest fit
@@ -64,7 +64,7 @@ class Observer:
     def after(self, orders: Sequence[Ints], job: Job | None = None) -> Observation:
         job = job or self.job
         if self.runs_own_epochs and self.epochs_name:
-            job = structs.replace(job, arguments=job.arguments | {self.epochs_name: len(orders)})
+            job = structs.replace(job, arguments={**job.arguments, self.epochs_name: len(orders)})
         training = job.training(orders)
         *_, last = training
         self.updates = training.history("updates")

@@ -20,7 +20,6 @@ def is_estimator(thing: object) -> bool:
 
 def estimator_learner(template: Any, name: str, source: type | None = None) -> Learner:
     from sklearn.base import clone, is_regressor
-    from sklearn.utils._param_validation import InvalidParameterError
 
     if is_regressor(template):
         raise InputError(f"{name} is a regressor, not a classifier")
@@ -37,7 +36,9 @@ def estimator_learner(template: Any, name: str, source: type | None = None) -> L
             warnings.simplefilter("always")
             try:
                 estimator.fit(X[rows], y[rows])
-            except InvalidParameterError as error:
+            except ValueError as error:
+                if type(error).__name__ != "InvalidParameterError":  # the class is private
+                    raise
                 raise InputError(f"{name}: {error}") from None
         notes = [str(warning.message).strip().partition("\n")[0] for warning in raised]
         history = {"loss": getattr(estimator, "loss_curve_", ())}
@@ -46,7 +47,9 @@ def estimator_learner(template: Any, name: str, source: type | None = None) -> L
     parameters = {
         key: Parameter(plain(value), None) for key, value in template.get_params().items()
     }
-    profile = Profile(name, summary_of(type(template)), parameters, "multiclass", plain_class=True)
+    profile = Profile(
+        name, summary_of(type(template)), parameters, "multiclass", plain_class=True, estimator=True
+    )
     return Learner(train, profile, source or type(template))
 
 

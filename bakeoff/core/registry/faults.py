@@ -22,18 +22,15 @@ class Failure(Struct, frozen=True):
     reason: str
 
 
-INTERRUPTED = Failure("interrupted", "stopped by Ctrl-C before it finished")
+INTERRUPTED = Failure("interrupted", "stopped before it finished")
 
 
-def guarded(
-    function: Callable[..., Value], *args: Any, trusted: bool = False, in_worker: bool = False
-) -> Value | Failure:
+def guarded(function: Callable[..., Value], *args: Any, trusted: bool = False) -> Value | Failure:
     """Call code that may fail. A `trusted` function may still refuse the user's input."""
     try:
         return function(*args)
-    except BaseException as error:
-        interrupts = not (in_worker or isinstance(error, Exception | SystemExit))
-        if interrupts or (trusted and isinstance(error, InputError)):
+    except (Exception, SystemExit) as error:
+        if trusted and isinstance(error, InputError):
             raise
         return Failure("error", explain(error))
 

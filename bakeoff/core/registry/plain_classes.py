@@ -41,7 +41,7 @@ def class_learner(source: Any) -> Learner:
         ordered, signs = read_only(X[rows]), y[rows].astype(np.int64)
 
         def fitted(labels: Ints) -> Any:
-            with _seeded(seed):
+            with seeded(seed):
                 arguments = dict.fromkeys(unseeded, seed) | given
                 instance = kind(**arguments) if source is kind else deepcopy(source)
                 instance.fit(ordered, read_only(labels))
@@ -68,11 +68,11 @@ def class_learner(source: Any) -> Learner:
 
 
 @contextmanager
-def _seeded(seed: int) -> Iterator[None]:
-    """Such classes draw from the global generators."""
+def seeded(seed: int | tuple[int, ...]) -> Iterator[None]:
+    """Seed the global generators, and put them back afterwards."""
     numpy_state, python_state = np.random.get_state(), random.getstate()
     np.random.seed(seed)
-    random.seed(seed)
+    random.seed(seed if isinstance(seed, int) else repr(seed))
     try:
         yield
     finally:

@@ -3,84 +3,74 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from importlib.metadata import entry_points
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from msgspec import Struct
+from msgspec.structs import replace
 
 from bakeoff.core.contract.errors import InputError, listed, unknown
 from bakeoff.core.contract.hooks import PROJECT
-from bakeoff.core.contract.learner import Learner, Profile
+from bakeoff.core.registry.address import Address, file_address
 from bakeoff.core.registry.faults import Failure, guarded
-from bakeoff.core.registry.loading import Contents, Offer, Origin, describe, load
+from bakeoff.core.registry.loading import Contents, Plugin, load
+from bakeoff.core.registry.spec import LearnerSpec, broken
 from bakeoff.core.registry.workers import Workers
+from bakeoff.core.results.document import Document
 from bakeoff.core.results.report import Report
+
+if TYPE_CHECKING:
+    from bakeoff.core.data.reading import Format
 
 SWITCH = "BAKEOFF_NO_PLUGINS"
 NO_LEARNER = "it has no @learner function, and no class with fit and predict"
 
 
-class Entry(Struct, frozen=True):
-    """A learner that any process can load."""
-
-    origin: Origin
-    index: int  # in its plugin's offer
-    profile: Profile
-
-    def learner(self) -> Learner:
-        return load(self.origin).learners[self.index]
-
-
-def installed() -> list[Origin]:
+def installed() -> list[Address]:
     """The built-in plugin first, then those of other packages."""
-    origins = {
-        Origin(
+    addresses = {
+        Address(
             "built-in" if point.dist and point.dist.name == PROJECT else "package",
             point.dist.name if point.dist else point.name,
             f"{point.module}:{point.attr}" if point.attr else point.module,
         )
         for point in entry_points(group=PROJECT)
     }
-    return sorted(origins, key=lambda origin: (origin.kind, origin.name, origin.address))
+    return sorted(addresses, key=lambda address: (address.kind, address.name, address.location))
 
 
 @cache
-def built_in_origin() -> Origin:
+def built_in_address() -> Address:
     return installed()[0]
 
 
-def built_in() -> Offer:
-    return load(built_in_origin())
-
-
-def file_origin(path: str) -> Origin:
-    if not Path(path).is_file():
-        raise InputError(f"{path} is a folder" if Path(path).is_dir() else f"no such file: {path}")
-    return Origin("file", path, str(Path(path).resolve()))
+def built_in() -> Plugin:
+    return load(built_in_address())
 
 
 class Registry:
     def __init__(self, workers: Workers, files: Sequence[str] = ()) -> None:
         self.workers = workers
-        self.files = list({origin.address: origin for origin in map(file_origin, files)}.values())
-        self.contents: dict[Origin, Contents] = {}
-        self.failures: dict[Origin, Failure] = {}
-        self.learners: dict[str, Entry] = {}
-        self.names_in: dict[Origin, list[str]] = {}
+        self.files = list(
+            {address.location: address for address in map(file_address, files)}.values()
+        )
+        self.contents: dict[Address, Contents] = {}
+        self.failures: dict[Address, Failure] = {}
+        self.learners: dict[str, LearnerSpec] = {}
+        self.names_in: dict[Address, list[str]] = {}
         self.ambiguous: dict[str, list[str]] = {}
         self.clashes: list[str] = []
-        self.has_guests = False
-        self._add([built_in_origin(), *self.files, *(self.packages if self.files else ())])
-        for origin in self.files:
-            if (offer := self.contents.get(origin)) and not any(
-                (offer.learners, offer.datasets, offer.reports)
+        self.libraries: set[str] = set()  # the modules whose classifiers were asked for
+        self._add([built_in_address(), *self.files, *(self.packages if self.files else ())])
+        for address in self.files:
+            if (has := self.contents.get(address)) and not any(
+                (has.learners, has.datasets, has.reports, has.formats, has.draws)
             ):
-                self.failures[origin] = Failure("error", NO_LEARNER)
+                self.failures[address] = Failure("error", NO_LEARNER)
 
     @cached_property
-    def packages(self) -> list[Origin]:
+    def packages(self) -> list[Address]:
         return [] if os.environ.get(SWITCH, "0") not in ("", "0") else installed()[1:]
 
     @property
@@ -90,50 +80,50 @@ class Registry:
     def load_packages(self) -> None:
         self._add(self.packages)
 
-    def _add(self, origins: list[Origin]) -> None:
-        new = [o for o in origins if o not in self.contents and o not in self.failures]
+    def _add(self, addresses: list[Address]) -> None:
+        new = [o for o in addresses if o not in self.contents and o not in self.failures]
         isolated = sum(map(self.workers.isolates, new))
         with ThreadPoolExecutor(4) as threads:
             try:
                 ask = threads.map if isolated > 1 else map
-                answers = list(ask(lambda origin: self.workers.call(origin, describe), new))
+                answers = list(ask(self.workers.describe, new))
             except KeyboardInterrupt:
                 self.workers.stop()
                 raise
-        for origin, answer in zip(new, answers, strict=True):
+        for address, answer in zip(new, answers, strict=True):
             if isinstance(answer, Failure):
-                self.failures[origin] = answer
+                self.failures[address] = answer
             else:
-                self.contents[origin] = answer
+                self.contents[address] = answer
         self._name_learners()
 
     def _name_learners(self) -> None:
-        """Where different learners share a name, each but a built-in gets its origin's in front."""
-        by_name: dict[str, dict[str, list[Entry]]] = {}
-        for origin, offer in self.contents.items():
-            for index, profile in enumerate(offer.learners):
+        """Where different learners share a name, each but a built-in gets its plugin's in front."""
+        by_name: dict[str, dict[str, list[LearnerSpec]]] = {}
+        for address, contents in self.contents.items():
+            for member, profile in enumerate(contents.learners):
                 versions = by_name.setdefault(profile.name, {})
-                copies = versions.setdefault(offer.fingerprints[index], [])
-                copies.append(Entry(origin, index, profile))
+                copies = versions.setdefault(contents.identities[member], [])
+                copies.append(LearnerSpec(profile.name, address, member, profile, contents.code))
         self.learners, self.names_in, self.ambiguous, self.clashes = {}, {}, {}, []
         for name, versions in by_name.items():
             given = []
             for first, *copies in versions.values():
                 unique = name
-                if len(versions) > 1 and first.origin.kind != "built-in":
-                    unique = f"{Path(first.origin.name).stem}.{name}"
+                if len(versions) > 1 and first.address.kind != "built-in":
+                    unique = f"{Path(first.address.name).stem}.{name}"
                 while unique in self.learners:
                     unique += "+"
-                self.learners[unique] = first
-                for entry in (first, *copies):
-                    self.names_in.setdefault(entry.origin, []).append(unique)
-                given.append(f"{unique} ({first.origin})")
+                self.learners[unique] = replace(first, label=unique)
+                for spec in (first, *copies):
+                    self.names_in.setdefault(spec.address, []).append(unique)
+                given.append(f"{unique} ({first.address})")
             if len(given) > 1:
                 self.clashes.append(f"Several learners are called {name}: {listed(given)}.")
                 self.ambiguous |= {} if name in self.learners else {name: given}
 
-    def find_learner(self, name: str) -> Entry | Failure:
-        """A learner by name; a Failure if it may be in a file that did not load."""
+    def find_learner(self, name: str) -> LearnerSpec:
+        """A learner by name; a broken one if it may be in a file that did not load."""
         if name not in self.learners:
             self.load_packages()
         spellings = {known.casefold(): known for known in self.learners}
@@ -143,41 +133,66 @@ class Registry:
         if name in self.ambiguous:
             raise InputError(f"'{name}' is ambiguous; choose from {listed(self.ambiguous[name])}")
         if "." in name:
-            guest = Origin("guest", name, built_in_origin().address)
-            answer = self.workers.call(guest, describe)
+            library = Address("library", name)
+            answer = self.workers.describe(library)
             if isinstance(answer, Failure):
-                return answer
+                return broken(name, library, answer)
             if answer.learners:
-                self.has_guests = True
-                return Entry(guest, 0, answer.learners[0])
-        for origin in self.files:
-            if failure := self.failures.get(origin):
-                return Failure(failure.status, f"{origin} did not load: {failure.reason}")
+                self.libraries.add(name.partition(".")[0])
+                return LearnerSpec(name, library, 0, answer.learners[0], answer.code)
+        for address in self.files:
+            if failure := self.failures.get(address):
+                reason = f"{address} did not load: {failure.reason}"
+                return broken(name, address, Failure(failure.status, reason))
         raise self._unknown("learner", name, list(self.learners))
 
     def _unknown(self, kind: str, name: str, known: list[str]) -> InputError:
-        broken = [f"; {origin} did not load: {f.reason}" for origin, f in self.failures.items()]
-        return InputError(f"{unknown(kind, name, known)}{''.join(broken)}")
+        failed = [f"; {address} did not load: {f.reason}" for address, f in self.failures.items()]
+        return InputError(f"{unknown(kind, name, known)}{''.join(failed)}")
 
-    def _provider(self, has: Callable[[Contents], bool]) -> Origin | None:
+    def _provider(self, has: Callable[[Contents], bool]) -> Address | None:
         """The first plugin that has something. Built-ins come first, so none is replaced."""
         if not any(map(has, self.contents.values())):
             self.load_packages()
-        origins = [origin for origin, contents in self.contents.items() if has(contents)]
-        if len(origins) > 1 and origins[0].kind != "built-in":
-            raise InputError(f"that name is offered twice, by {listed(map(str, origins))}")
-        return origins[0] if origins else None
+        addresses = [address for address, contents in self.contents.items() if has(contents)]
+        if len(addresses) > 1 and addresses[0].kind != "built-in":
+            raise InputError(f"that name is offered twice, by {listed(map(str, addresses))}")
+        return addresses[0] if addresses else None
 
-    def find_dataset(self, name: str) -> tuple[Origin, Callable[..., Any]] | None:
-        origin = self._provider(lambda contents: name in contents.datasets)
-        return (origin, load(origin).datasets[name]) if origin else None
+    def find_dataset(self, name: str) -> tuple[Address, Callable[..., Any]] | None:
+        address = self._provider(lambda contents: name in contents.datasets)
+        return (address, load(address).datasets[name]) if address else None
 
-    def formats(self, extension: str) -> list[Any]:
-        return list(built_in().hooks.bakeoff_formats()[0])
+    def formats(self, extension: str) -> list["Format"]:
+        """The file formats to try, other people's first."""
+        ours = built_in().formats()
+        if not any(extension in each.extensions for each in ours):
+            self.load_packages()
+        theirs = [
+            replace(
+                each,
+                recognises=each.recognises and partial(self.ask, address, each.recognises),
+                read=partial(self.ask, address, each.read),
+            )
+            for address, contents in self.contents.items()
+            if contents.formats
+            for each in load(address).formats()
+        ]
+        return [*theirs, *ours]
+
+    def figures(self, document: Document) -> dict[str, bytes]:
+        """Every plugin's figures, by file name. None replaces a built-in one."""
+        self.load_packages()
+        images: dict[str, bytes] = {}
+        for address, contents in self.contents.items():
+            for draw in load(address).figures if contents.draws else ():
+                drawn = self.ask(address, draw, document)
+                images |= {n: drawn[name] for name in drawn if (n := Path(name).name) not in images}
+        return images
 
     def find_recipe(self, name: str) -> Path:
-        if origin := self._provider(lambda contents: name in contents.recipes):
-            return self.contents[origin].recipes[name]
+        if address := self._provider(lambda contents: name in contents.recipes):
+            return self.contents[address].recipes[name]
         raise self._unknown("recipe", name, [r for c in self.contents.values() for r in c.recipes])
 
     def find_report(self, key: str) -> Report:
@@ -187,20 +202,18 @@ class Registry:
             extensions = [e for group in contents.reports.values() for e in group]
             return extensions if key.startswith(".") else list(contents.reports)
 
-        origin = self._provider(lambda contents: key in keys(contents))
-        if origin is None:
+        address = self._provider(lambda contents: key in keys(contents))
+        if address is None:
             known = [k for contents in self.contents.values() for k in keys(contents)]
             raise self._unknown("extension" if key.startswith(".") else "format", key, known)
-        report = next(r for r in load(origin).reports if key in (r.name, *r.extensions))
-        if origin.trusted:
-            return report
-        return Report(report.name, report.extensions, lambda d: self.ask(origin, report.render, d))
+        report = next(r for r in load(address).reports if key in (r.name, *r.extensions))
+        return replace(report, render=partial(self.ask, address, report.render))
 
-    def ask(self, origin: Origin, function: Callable[..., Any], *args: Any) -> Any:
-        """Call a plugin's dataset or report in this process; its failure is one line."""
-        if origin.trusted or self.workers.debug:
+    def ask(self, address: Address, function: Callable[..., Any], *args: Any) -> Any:
+        """Call a plugin's function in this process; its failure is one line."""
+        if address.trusted or self.workers.debug:
             return function(*args)
-        answer = guarded(function, *args)
+        answer = guarded(function, *args, trusted=True)
         if isinstance(answer, Failure):
-            raise InputError(f"{origin} failed: {answer.reason}")
+            raise InputError(f"{address} failed: {answer.reason}")
         return answer

@@ -12,9 +12,11 @@ from bakeoff.core.contract.learner import Stop
 from bakeoff.core.results.options import Options, SplitKind
 
 FORMAT = 1
+BASELINE = "baseline"  # the learner that joins every comparison
 
 Kind: TypeAlias = Literal["compare", "train", "inspect", "grade"]
 Status: TypeAlias = Literal["ok", "diverged", "error", "timeout", "crashed", "interrupted"]
+ProtocolKind: TypeAlias = Literal["cv", "holdout", "test-set", "train-only"]
 Series: TypeAlias = list[float | None]
 
 
@@ -51,7 +53,7 @@ class ColumnSummary(Struct, kw_only=True):
 
 
 class Protocol(Struct, kw_only=True):
-    kind: Literal["cv", "holdout", "test-set", "train-only"]
+    kind: ProtocolKind
     description: str  # "5-fold cross-validation x 3", "80 train, 20 test"
     splits: int
     train_rows: int  # of the first split
@@ -109,17 +111,17 @@ class TraceEntry(Struct, kw_only=True):
 class Run(Struct, kw_only=True):
     """One learner on one split."""
 
-    metrics: dict[str, float | None] | None  # on the training rows where there are no test rows
-    train_error: float | None
-    test_error: float | None
+    metrics: dict[str, float | None] | None = None  # on the training rows if none are tested
+    train_error: float | None = None
+    test_error: float | None = None
     epochs: int | None
     updates: int | None
     stop: Stop
     seconds: float
-    bias: float | Series | None  # over two classes: a bias, and a list of weights, a class
-    weights: list[float | Series | None] | None
+    bias: float | Series | None = None  # over two classes: a bias, and a list of weights, a class
+    weights: list[float | Series | None] | None = None
     curves: Curves
-    confusion: list[list[int]] | None  # [true class][predicted class]
+    confusion: list[list[int]] | None = None  # [true class][predicted class]
     notes: list[str]
     trace: list[TraceEntry] | None = None
     per_update: UpdateCurves | None = None

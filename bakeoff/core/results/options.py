@@ -12,6 +12,12 @@ Words: TypeAlias = tuple[str, ...]
 
 DEFAULT_TIMEOUT = 300.0  # seconds for one fit
 SHORT_TIMEOUT = 20.0  # for `check` and `grade`, whose data is small
+GRADING_DEFAULTS = {
+    "data": ("iris-subset", "linear:rows=40,features=3,noise=0.15", "ties"),
+    "epochs": 20,
+    "order": "fixed",
+    "scale": "none",
+}
 
 COLUMNS, READING, LEARNERS = "Columns and classes", "Reading a file", "Learners"
 TRAINING, COMPARING, APART = "Training", "Comparing", "Keeping rows apart"
@@ -30,7 +36,9 @@ class Flag(NamedTuple):
 class Options(Struct, frozen=True, kw_only=True):
     """What to run. A result records these. None and () leave the choice to bakeoff."""
 
-    data: Annotated[Words, Flag(GRADING, "DATA", "Grade on this data.")] = ()
+    data: Annotated[
+        Words, Flag(GRADING, "DATA", "Grade on this data, in place of three built-in sets.")
+    ] = ()
 
     target: Annotated[
         str | None, Flag(COLUMNS, "COLUMN", "The label, by name or by number from 1.")
@@ -153,3 +161,9 @@ class Destination(Struct, frozen=True, kw_only=True):
     ] = ()
     plots: Annotated[str | None, Flag(OUTPUT, "DIR", "Write every figure to this folder.")] = None
     save: Annotated[str | None, Flag(OUTPUT, "MODEL", "Save the model for predict.")] = None
+
+
+def for_fitting(options: Options) -> Options:
+    """Only the options that a fit reads, so that no other can change a task."""
+    names = ("epochs", "order", "scale", "tol", "seed", "trace", "per_update")
+    return Options(**{name: getattr(options, name) for name in names})

@@ -1,172 +1,168 @@
-"""Runs every contender on every split of a dataset: in threads, or through workers."""
+"""Runs every learner on every split of one dataset."""
 
 import itertools
-import os
-import threading
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeAlias
+from concurrent.futures import Future
+from typing import Any, TypeAlias
 
-from msgspec import structs
+import numpy as np
+from msgspec.structs import replace
 
-from bakeoff.core.contract.parameters import RATE_NAMES
-from bakeoff.core.fit.fitting import Job, Outcome, fit, rate_that_works
 from bakeoff.core.fit.geometry import Plane
 from bakeoff.core.fit.training import Cancelled
-from bakeoff.core.numeric import kernels
-from bakeoff.core.registry.contenders import Contender
+from bakeoff.core.registry.address import Address
 from bakeoff.core.registry.faults import INTERRUPTED, Failure
-from bakeoff.core.registry.registry import Entry
-from bakeoff.core.registry.workers import Workers
-from bakeoff.core.study.splits import Plan, Split
+from bakeoff.core.registry.spec import LearnerSpec
+from bakeoff.core.registry.state import outside_state
+from bakeoff.core.registry.workers import Workers, pool_of
+from bakeoff.core.results.options import for_fitting
+from bakeoff.core.study.executors import Venue, as_finished, venue_for
+from bakeoff.core.study.shelf import Shelf
+from bakeoff.core.study.sources import Supply
+from bakeoff.core.study.splitters import Split, Splitter
+from bakeoff.core.study.tally import Tally, Tested
+from bakeoff.core.study.tasks import Outcome, Task, cure_task, run_task
+from bakeoff.core.study.workload import Workload
 
 Progress: TypeAlias = Callable[[str, int, int], None]  # the running learner, fits done, fits in all
-
-# In visits of a row by a learner, weighted by the row's width: see `work`.
-WORTH_COMPILING = 1_500_000
-WORTH_A_THREAD = 300_000  # one fit; smaller ones would only queue for the interpreter
-WORTH_A_WORKER = 500_000
-LARGE_FOLD = 5_000_000  # cells
-
-
-def work(plan: Plan, epochs: int) -> int:
-    """A rough cost of one fit."""
-    rows, width = plan.protocol.train_rows, plan.width
-    return rows * (width + 8) * epochs * (len(plan.sizes) if len(plan.sizes) > 2 else 1)
-
-
-def worth_compiling(plans: Sequence[Plan], contenders: Sequence[Contender]) -> bool:
-    """Whether plain Python would take longer than loading the compiled loops."""
-    built_ins = sum(
-        isinstance(c.entry, Entry)
-        and c.entry.origin.kind == "built-in"
-        and not c.entry.profile.featureless
-        for c in contenders
-    )
-    return (
-        built_ins * sum(work(plan, plan.options.epochs) * plan.protocol.splits for plan in plans)
-        > WORTH_COMPILING
-    )
-
-
-class Tally:
-    """One contender's outcomes so far."""
-
-    def __init__(self, contender: Contender) -> None:
-        self.contender = contender
-        self.outcomes: dict[int, Outcome] = {}
-        self.failures: dict[int, Failure] = {}
-        if isinstance(contender.entry, Failure):
-            self.failures[-1] = contender.entry
-        self.advice = ""
-
-    @property
-    def failure(self) -> Failure | None:
-        """The earliest split's, so that it does not depend on which thread came first."""
-        return self.failures[min(self.failures)] if self.failures else None
-
-    @property
-    def finished(self) -> int:
-        return next(split for split in itertools.count() if split not in self.outcomes)
 
 
 class Race:
     def __init__(
         self,
-        plan: Plan,
-        contenders: Sequence[Contender],
+        supply: Supply,
+        splitter: Splitter,
+        specs: Sequence[LearnerSpec],
         workers: Workers,
-        plane: Plane | None,
-        compiled: bool,
-        progress: Progress | None,
+        workload: Workload,
+        plane: Plane | None = None,
+        keep: bool = False,
+        progress: Progress | None = None,
     ) -> None:
-        self.plan, self.workers, self.plane, self.compiled = plan, workers, plane, compiled
-        self.tallies = [Tally(contender) for contender in contenders]
-        self.progress, self.started = progress, itertools.count()
-        self.splits = plan.protocol.splits  # fewer after an interruption
+        """`plane` and `keep` ask for the first split's regions and models."""
+        self.supply, self.splitter, self.workers, self.workload = (
+            supply,
+            splitter,
+            workers,
+            workload,
+        )
+        self.plane, self.keep, self.progress = plane, keep, progress
+        self.tallies = [Tally(spec) for spec in specs]
+        self.tested: dict[int, Tested] = {}  # by split
+        self.splits = splitter.protocol.splits  # fewer after an interruption
+        self._options, self._done = for_fitting(splitter.options), 0
+        self._shelf = Shelf(splitter.data)
 
-    def run(self) -> list[Tally]:
+    def run(self) -> None:
         """Built-ins go first, so that their results stand if a plugin has to be interrupted."""
-        entries = [
-            (t, t.contender.entry) for t in self.tallies if isinstance(t.contender.entry, Entry)
-        ]
-        ours = [(t, entry) for t, entry in entries if entry.origin.kind == "built-in"]
+        groups: dict[Address, list[Tally]] = {}
+        for tally in sorted(self.tallies, key=lambda tally: tally.spec.address.kind != "built-in"):
+            if not tally.failures:
+                groups.setdefault(pool_of(tally.spec.address), []).append(tally)
         try:
-            self._run_all(ours, self._threads_for(len(ours)))
-            for tally, entry in entries:
-                if entry.origin.kind != "built-in":
-                    self._run_all([(tally, entry)], self._workers_for(entry))
-            for tally, entry in entries:
-                self._advise(tally, entry)
+            for tallies in groups.values():
+                self._run_group(tallies)
         except (KeyboardInterrupt, Cancelled):
             self.workers.stop()
             self._keep_finished()
-        return self.tallies
 
-    def _threads_for(self, learners: int) -> int:
-        plan = self.plan
-        if plan.options.jobs or not self.compiled or work(plan, 1) < WORTH_A_THREAD:
-            return plan.options.jobs or 1
-        # Each split in progress is a copy of the data.
-        large = plan.protocol.train_rows * plan.width > LARGE_FOLD
-        return min(cores(), learners) if large else cores()
+    def _run_group(self, tallies: list[Tally]) -> None:
+        """Learners that run in one place."""
+        address, workload = tallies[0].spec.address, self.workload
+        size = workload.side_by_side([tally.spec for tally in tallies])
+        watched = address.kind == "object" and not self.workers.isolates(address)
+        before = outside_state(address.thing) if watched else {}
+        waiting: dict[Future[Any], tuple[Tally, int]] = {}
+        with venue_for(address, self.workers, size, workload.is_heavy(address)) as venue:
+            submitted = self._submitted(tallies, venue)
+            for (tally, index), answer in as_finished(submitted, venue.room, waiting):
+                self._record(tally, index, answer)
+                for future, (other, later) in list(waiting.items()) if tally.failures else ():
+                    if other is tally and later > min(tally.failures) and future.cancel():
+                        del waiting[future]
+            for tally in tallies:
+                if before and not tally.failures:
+                    self._check_state(tally, venue, before)
+                if not tally.failures:
+                    self._advise(tally, venue)
+                if self.workers.has_printed(address) and not tally.failures:
+                    tally.notes.append("what it printed is hidden; --debug shows it")
 
-    def _workers_for(self, entry: Entry) -> int:
-        plan = self.plan
-        if not self.workers.isolates(entry.origin):
-            return 1
-        worthwhile = work(plan, plan.options.epochs) * self.splits > WORTH_A_WORKER
-        return min(plan.options.jobs or (cores() if worthwhile else 1), self.splits)
+    def _splits(self) -> Iterator[tuple[Shelf, Split]]:
+        for repeat in range(self.splitter.repeats):
+            redrawn = repeat and self.splitter.options.redraw
+            shelf = Shelf(self.supply.redrawn(repeat)) if redrawn else self._shelf
+            for split in self.splitter.splits(shelf.data, repeat):
+                if split.index not in self.tested:
+                    y = (shelf.data.test or shelf.data).y[split.test]
+                    self.tested[split.index] = Tested(
+                        repeat, split.test, y, self.splitter.units(split)
+                    )
+                yield shelf, split
 
-    def _run_all(self, entries: list[tuple[Tally, Entry]], threads: int) -> None:
-        def tasks() -> Iterator[tuple[Tally, Entry, int, Split]]:
-            for index, split in enumerate(self.plan.splits()):
-                yield from ((t, entry, index, split) for t, entry in entries if not t.failures)
+    def _submitted(
+        self, tallies: list[Tally], venue: Venue
+    ) -> Iterator[tuple[tuple[Tally, int], Future[Any]]]:
+        cancel = self.workers.cancel if venue.is_local else None
+        for shelf, split in self._splits():
+            if all(tally.failures for tally in tallies):
+                return
+            data = venue.deliver(shelf)
+            for tally in (tally for tally in tallies if not tally.failures):
+                if self.progress:
+                    self.progress(tally.spec.label, self._done, self.splits * len(self.tallies))
+                task = self._task(tally.spec, shelf, split, venue)
+                run = self.workers.guard(tally.spec.address, run_task)
+                yield (tally, split.index), venue.executor.submit(run, task, data, cancel)
 
-        side_by_side(self._run_one, tasks(), threads, self.workers)
+    def _task(self, spec: LearnerSpec, shelf: Shelf, split: Split, venue: Venue) -> Task:
+        compiled = self.workload.compiles(spec)
+        task = Task(shelf.data.fingerprint, split, spec, self._options, compiled)
+        if split.index:
+            return task
+        keep = "nothing" if not self.keep else "fitted" if venue.is_local else "saved"
+        return replace(task, plane=self.plane, keep=keep)
 
-    def _job(self, tally: Tally, entry: Entry, index: int, split: Split) -> Job:
-        plan = self.plan
-        with kernels.compiled(self.compiled):
-            fold = split.fold()
-        return Job(
-            entry,
-            tally.contender.arguments,
-            fold,
-            plan.options,
-            (plan.options.seed, index),
-            compiled=self.compiled and entry.origin.kind == "built-in",
-            plane=self.plane if index == 0 else None,
-            keep_answers=plan.has_one_test_set,
-        )
-
-    def _run_one(self, tally: Tally, entry: Entry, index: int, split: Split) -> None:
-        if self.progress:
-            self.progress(
-                tally.contender.label, next(self.started), self.splits * len(self.tallies)
-            )
-        cancel = None if self.workers.isolates(entry.origin) else self.workers.cancel
-        answer = self.workers.call(entry.origin, fit, self._job(tally, entry, index, split), cancel)
+    def _record(self, tally: Tally, index: int, answer: Outcome | Failure) -> None:
+        self._done += 1
         if isinstance(answer, Failure):
             tally.failures[index] = answer
         else:
             tally.outcomes[index] = answer
 
-    def _advise(self, tally: Tally, entry: Entry) -> None:
-        """After divergence, find a cure by trying it."""
-        diverged = [index for index, outcome in tally.outcomes.items() if outcome.reason]
-        if tally.failures or not diverged:
+    def _again(
+        self, tally: Tally, venue: Venue, index: int, function: Callable[..., Any], *args: Any
+    ) -> Any:
+        shelf, split = next(itertools.islice(self._splits(), index, None))
+        task = self._task(tally.spec, shelf, split, venue)
+        run = self.workers.guard(tally.spec.address, function)
+        return venue.executor.submit(run, task, venue.deliver(shelf), *args).result()
+
+    def _check_state(self, tally: Tally, venue: Venue, before: dict[str, bytes]) -> None:
+        """A learner may keep a log. It may not answer the first split differently for it."""
+        now = outside_state(tally.spec.address.thing)
+        changed = [name for name in before if before[name] != now.get(name)]
+        first = tally.outcomes[0].answers
+        if not (changed and first):
             return
-        cures = ["--scale standard"] if self.plan.options.scale != "standard" else []
-        known = entry.profile.parameters
-        name = next((name for name in RATE_NAMES if name in known), None)
-        rate = tally.contender.arguments.get(name, known[name].default) if name else None
-        if name and isinstance(rate, float | int) and rate > 0:
-            split = next(itertools.islice(self.plan.splits(), min(diverged), None))
-            job = structs.replace(self._job(tally, entry, min(diverged), split), plane=None)
-            found = self.workers.call(entry.origin, rate_that_works, job, name, rate)
+        second = getattr(self._again(tally, venue, 0, run_task), "answers", None)
+        if second is None or not np.array_equal(first.predicted, second.predicted):
+            reason = f"it remembers earlier fits, and so its test rows, in '{changed[0]}'"
+            tally.failures[0] = Failure("error", f"{reason}; make that anew in each fit")
+
+    def _advise(self, tally: Tally, venue: Venue) -> None:
+        """After divergence, find a cure by trying it."""
+        diverged = [index for index, outcome in tally.outcomes.items() if outcome.diverged]
+        if not diverged:
+            return
+        spec = tally.spec
+        cures = ["--scale standard"] if self._options.scale != "standard" else []
+        rate = spec.value(name) if (name := spec.rate_name) else None
+        if isinstance(rate, float | int) and rate > 0:
+            found = self._again(tally, venue, min(diverged), cure_task, name, rate)
             if isinstance(found, float):
                 cures.insert(0, f"{name}={found:g}")
-            elif not entry.origin.trusted:
+            elif not spec.address.trusted:
                 tally.advice = "; no smaller rate helps, so check the update and its sign"
                 return
         tally.advice = f"; try {' or '.join(cures or ['a smaller learning rate'])}"
@@ -179,39 +175,3 @@ class Race:
         for tally in self.tallies:
             if tally.finished < self.splits and not tally.failures:
                 tally.failures[tally.finished] = INTERRUPTED
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def side_by_side(
-    function: Callable[..., None],
-    tasks: Iterator[tuple[object, ...]],
-    threads: int,
-    workers: Workers,
-) -> None:
-    """Call `function(*task)` for each task. A task is made only when a thread is free for it."""
-    turn, raised = threading.Lock(), list[BaseException]()
-
-    def serve() -> None:
-        try:
-            while not raised:
-                with turn:
-                    task = next(tasks, None)
-                if task is None:
-                    return
-                function(*task)
-                del task
-        except BaseException as error:
-            raised.append(error)
-            workers.stop()
-
-    helpers = [threading.Thread(target=serve, daemon=True) for _ in range(threads - 1)]
-    for helper in helpers:
-        helper.start()
-    serve()
-    for helper in helpers:
-        helper.join(0.5 if raised else None)
-    if raised:
-        raise raised[0]

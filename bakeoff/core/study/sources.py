@@ -20,7 +20,6 @@ from bakeoff.core.data.dataset import Dataset, Schema
 from bakeoff.core.data.in_memory import table_from
 from bakeoff.core.data.reading import read_file
 from bakeoff.core.data.table import Table
-from bakeoff.core.numeric.arrays import Floats, Ints
 from bakeoff.core.numeric.orders import DATA
 from bakeoff.core.registry.registry import Registry
 from bakeoff.core.results.options import Options
@@ -28,66 +27,56 @@ from bakeoff.core.results.options import Options
 Draw = Callable[[int], tuple[Table, Table | None]]  # from a repeat to its training and test rows
 
 
-class Source(Struct):
+class Supply(Struct):
+    """A dataset, and how to draw it again if it is generated at random."""
+
     data: Dataset
     options: Options
-    test: tuple[Floats, Ints] | None = None
-    test_name: str = "the same source"
-    draw: Draw | None = None  # set if the data is generated at random
+    draw: Draw | None = None
 
-    def redrawn(self, repeat: int) -> "Source":
-        if not (repeat and self.draw):
-            return self
-        table, test = self.draw(repeat)
-        X, y = _labelled(table, self.data.schema, self.options, [])
-        tested = _labelled(test, self.data.schema, self.options, []) if test else self.test
-        return Source(replace(self.data, X=X, y=y), self.options, tested)
-
-
-def open_source(
-    data: str | Table, options: Options, registry: Registry, *, need_two_classes: bool = True
-) -> Source:
-    draw, is_random = _find(data, options, registry)
-    table, test = draw(0)
-    dataset = build_dataset(table, options, need_two_classes=need_two_classes)
-    source = Source(dataset, options, draw=draw if is_random else None)
-    if options.redraw and not is_random:
-        raise InputError(f"--redraw needs generated data such as linear, not {dataset.name}")
-    if test and (options.test or options.cv or options.test_size):
-        raise InputError(
-            f"{dataset.name} has test rows of its own; drop --cv, --test-size or --test"
+    def redrawn(self, repeat: int) -> Dataset:
+        assert self.draw
+        train, test = (
+            table and conform(table, self.data.schema, self.options, labelled=True)
+            for table in self.draw(repeat)
         )
+        assert train
+        return replace(self.data, X=train.X, y=train.y, test=test or self.data.test)
+
+
+def open_supply(
+    item: str | Table, options: Options, registry: Registry, *, need_two_classes: bool = True
+) -> Supply:
+    draw, is_random = _find(item, options, registry)
+    table, test = draw(0)
+    data = build_dataset(table, options, need_two_classes=need_two_classes)
+    if options.redraw and not is_random:
+        raise InputError(f"--redraw needs generated data such as linear, not {data.name}")
+    if test and (options.test or options.cv or options.test_size):
+        raise InputError(f"{data.name} has test rows of its own; drop --cv, --test-size or --test")
     if options.test:
-        test = open_table(options.test, options, registry, dataset.schema)
-        source.test_name = test.name
+        test = open_table(options.test, options, registry, data.schema)
     if test:
-        source.test = _labelled(test, dataset.schema, options, dataset.notes)
-    return source
+        data.test = conform(test, data.schema, options, labelled=True)
+        data.notes += data.test.notes
+    return Supply(data, options, draw if is_random else None)
 
 
-def open_sources(
+def open_supplies(
     items: Sequence[str | Table], options: Options, registry: Registry
-) -> list[Source]:
+) -> list[Supply]:
     """Each under a name of its own: files that share one are called by their paths."""
     distinct = [item for at, item in enumerate(items) if item not in items[:at]]
-    sources = [open_source(item, options, registry) for item in distinct]
-    if len({source.data.name for source in sources}) < len(sources):
-        for item, source in zip(distinct, sources, strict=True):
-            source.data.name = item if isinstance(item, str) else item.name
-    return sources
+    supplies = [open_supply(item, options, registry) for item in distinct]
+    if len({supply.data.name for supply in supplies}) < len(supplies):
+        for item, supply in zip(distinct, supplies, strict=True):
+            supply.data.name = item if isinstance(item, str) else item.name
+    return supplies
 
 
 def open_table(name: str, options: Options, registry: Registry, like: Schema) -> Table:
     """A second table, to be matched with the columns of a first."""
     return _find(name, options, registry, like)[0](0)[0]
-
-
-def _labelled(
-    table: Table, schema: Schema, options: Options, notes: list[str]
-) -> tuple[Floats, Ints]:
-    data = conform(table, schema, options, labelled=True)
-    notes += data.notes
-    return data.X, data.y
 
 
 def _find(
@@ -104,14 +93,14 @@ def _find(
         if not (is_file or os.path.isdir(data)):
             raise _not_found(data, registry)
         return lambda _: (read_file(data, registry.formats, options, like), None), False
-    origin, function = found
+    address, function = found
     name, settings = parse_spec(data)
     arguments = bind(name, parameters_of(function, keyword_only=False), settings)
     is_random = "rng" in inspect.signature(function).parameters
 
     def draw(repeat: int) -> tuple[Table, Table | None]:
         rng = {"rng": np.random.default_rng((DATA, options.seed, repeat))} if is_random else {}
-        return _as_tables(data, registry.ask(origin, partial(function, **arguments, **rng)))
+        return _as_tables(data, registry.ask(address, partial(function, **arguments, **rng)))
 
     return draw, is_random
 

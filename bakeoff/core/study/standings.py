@@ -1,4 +1,4 @@
-"""From a contender's outcomes to its row in the result, with a rank."""
+"""From a learner's outcomes to its row in the result, with a rank."""
 
 from collections.abc import Sequence
 
@@ -6,35 +6,35 @@ import numpy as np
 
 from bakeoff.core.results.document import LearnerResult, Spread
 from bakeoff.core.stats import metrics
-from bakeoff.core.study.race import Tally
-from bakeoff.core.study.splits import Plan
+from bakeoff.core.study.race import Race
+from bakeoff.core.study.tally import Tally
 
 DIGITS_RANKED = 12  # the same scores in another order must tie
 NOTES_SHOWN = 3
 
 
-def result_of(tally: Tally, plan: Plan, splits: int) -> LearnerResult:
-    contender, failure = tally.contender, tally.failure
+def result_of(tally: Tally, race: Race) -> LearnerResult:
+    spec, failure, splitter, splits = tally.spec, tally.failure, race.splitter, race.splits
     outcomes = [] if failure else [tally.outcomes[index] for index in range(splits)]
     runs = [outcome.run for outcome in outcomes]
     result = LearnerResult(
-        dataset=plan.data.name,
-        learner=contender.label,
+        dataset=splitter.data.name,
+        learner=spec.label,
         status=failure.status if failure else "ok",
         reason=failure.reason if failure else None,
         rank=None,
         metrics=None,
         runs=runs,
-        notes=_notes([run.notes for run in runs]),
-        sweep_of=contender.sweep_of,
-        swept=contender.swept,
+        notes=_notes([run.notes for run in runs]) + tally.notes,
+        sweep_of=spec.sweep_of,
+        swept=spec.swept,
     )
-    if reasons := [outcome.reason for outcome in outcomes if outcome.reason]:
+    if reasons := [outcome.diverged for outcome in outcomes if outcome.diverged]:
         share = f" (on {len(reasons)} of {splits} splits)" if splits > 1 else ""
         result.status, result.reason = "diverged", f"{reasons[0]}{share}{tally.advice}"
     elif outcomes:
         tables = np.array([outcome.confusion for outcome in outcomes])
-        never_recalled = (plan.sizes == 1) & (plan.kind == "cv")
+        never_recalled = (splitter.sizes == 1) & (splitter.kind == "cv")
         scores = {
             name: s.tolist() for name, s in metrics.from_confusions(tables, never_recalled).items()
         }

@@ -1,7 +1,5 @@
 """What the result says about a dataset."""
 
-import hashlib
-
 import numpy as np
 
 from bakeoff.core.data.dataset import Dataset
@@ -16,8 +14,6 @@ IMBALANCED = 2.25  # the largest class over the smallest
 def summarise(data: Dataset) -> DataSummary:
     schema = data.schema
     sizes = np.bincount(data.y, minlength=len(schema.classes))
-    digest = hashlib.sha256(data.X.data)
-    digest.update(data.y.data)
     return DataSummary(
         name=data.name,
         rows=len(data.y),
@@ -29,7 +25,7 @@ def summarise(data: Dataset) -> DataSummary:
         columns=_columns(data),
         reading=data.reading,
         notes=list(data.notes),
-        sha256=digest.hexdigest(),
+        sha256=data.digest,
         imbalanced=bool(sizes.max() >= IMBALANCED * sizes.min()),
     )
 

@@ -1,37 +1,35 @@
 """Tests every pair of learners on one dataset, and says what was found in plain words."""
 
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from bakeoff.core.contract.errors import joined
 from bakeoff.core.numeric.arrays import Floats
-from bakeoff.core.registry.contenders import BASELINE
-from bakeoff.core.results.document import Comparison, LearnerResult
+from bakeoff.core.results.document import BASELINE, Comparison, LearnerResult
 from bakeoff.core.stats import significance
 from bakeoff.core.stats.metrics import TITLES
 from bakeoff.core.stats.significance import ALPHA, Finding
-from bakeoff.core.study.race import Tally
-from bakeoff.core.study.splits import Plan
+from bakeoff.core.study.race import Race
+from bakeoff.core.study.splitters import Splitter
 from bakeoff.core.study.standings import mean_score
 
 
-def compare_pairs(
-    results: Sequence[LearnerResult], tallies: Mapping[str, Tally], plan: Plan, metric: str
-) -> list[Comparison]:
+def compare_pairs(results: Sequence[LearnerResult], race: Race, metric: str) -> list[Comparison]:
+    splitter = race.splitter
     ranked = [result for result in results if result.rank]
-    if plan.kind == "train-only":
+    if splitter.kind == "train-only":
         return []
     found = [
         (a.learner, b.learner, finding)
         for a, b in itertools.combinations(ranked, 2)
-        if (finding := _test(a, b, tallies, plan, metric))
+        if (finding := _test(a, b, race, metric))
     ]
     adjusted = significance.holm([finding.p for _, _, finding in found])
     return [
         Comparison(
-            dataset=plan.data.name,
+            dataset=splitter.data.name,
             a=a,
             b=b,
             **finding._asdict(),
@@ -46,38 +44,44 @@ def _scores(result: LearnerResult, metric: str) -> Floats:
     return np.array([(run.metrics or {})[metric] for run in result.runs], dtype=np.float64)
 
 
-def _test(
-    a: LearnerResult, b: LearnerResult, tallies: Mapping[str, Tally], plan: Plan, metric: str
-) -> Finding | None:
-    gaps, protocol = _scores(a, metric) - _scores(b, metric), plan.protocol
-    if not plan.has_one_test_set:
+def _test(a: LearnerResult, b: LearnerResult, race: Race, metric: str) -> Finding | None:
+    splitter = race.splitter
+    gaps, protocol = _scores(a, metric) - _scores(b, metric), splitter.protocol
+    if not splitter.has_one_test_set:
         gaps = gaps[~np.isnan(gaps)]
         if len(gaps) < 2:
             return None
-        if plan.kind == "test-set":
+        if splitter.kind == "test-set":
             return significance.corrected_t(gaps, 0.0, protocol.test_rows * len(gaps))
         overlap = (
-            1 / (plan.folds - 1) if plan.kind == "cv" else protocol.test_rows / protocol.train_rows
+            1 / (splitter.folds - 1)
+            if splitter.kind == "cv"
+            else protocol.test_rows / protocol.train_rows
         )
         return significance.corrected_t(
-            gaps, overlap, min(len(plan.data.y), protocol.test_rows * len(gaps))
+            gaps, overlap, min(len(splitter.data.y), protocol.test_rows * len(gaps))
         )
     # Of repeats over one test set, the one with the median gap stands for all.
     typical = int(np.argsort(gaps, kind="stable")[len(gaps) // 2])
-    first, second = (tallies[result.learner].outcomes[typical].answers for result in (a, b))
+    outcomes = {tally.spec.label: tally.outcomes for tally in race.tallies}
+    first, second = (outcomes[result.learner][typical].answers for result in (a, b))
     assert first and second
-    y = first[0]
-    if first[2] is not None and second[2] is not None:
-        return significance.delong(y, first[2], second[2])
+    y = race.tested[typical].y
+    if metric == "roc_auc" and first.scores is not None and second.scores is not None:
+        return significance.delong(y, first.scores, second.scores)
     if metric == "accuracy":
-        return significance.mcnemar(y, first[1], second[1])
-    return significance.paired_permutation(y, first[1], second[1], len(plan.sizes), metric)
+        return significance.mcnemar(y, first.predicted, second.predicted)
+    classes = len(splitter.sizes)
+    return significance.paired_permutation(y, first.predicted, second.predicted, classes, metric)
 
 
 def sentences(
-    results: Sequence[LearnerResult], comparisons: Sequence[Comparison], plan: Plan, metric: str
+    results: Sequence[LearnerResult],
+    comparisons: Sequence[Comparison],
+    splitter: Splitter,
+    metric: str,
 ) -> str:
-    if plan.kind == "train-only":
+    if splitter.kind == "train-only":
         return "No verdict: these are training scores, which say nothing about new rows."
     ranked = sorted((r for r in results if r.rank), key=lambda result: result.rank or 0)
     rivals = [result.learner for result in ranked if result.learner != BASELINE]
@@ -111,7 +115,7 @@ def sentences(
             if weak
             else f"{everyone} the baseline."
         )
-    if plan.has_one_test_set and plan.repeats > 1:
+    if splitter.has_one_test_set and splitter.repeats > 1:
         said.append("The repeats share one test set, so one run, of median gap, stands for all.")
     runner_up = next((name for name in others if scores[name] != scores[best]), BASELINE)
     if found := pairs.get(frozenset((best, runner_up))):

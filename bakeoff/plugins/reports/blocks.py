@@ -51,4 +51,3 @@ class Plots(Struct, frozen=True):
 
 
 Block: TypeAlias = Heading | Paragraph | TextTable | Equations | Command | Plots
-Table = TextTable  # until catalogue.py has the new name

@@ -7,23 +7,23 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bakeoff.core.commands.checking import Checked
-from bakeoff.core.commands.saved_models import Predictions
+from bakeoff.core.commands.predict import Predictions
 from bakeoff.core.contract.errors import counted
 from bakeoff.core.contract.parameters import with_defaults
 from bakeoff.core.registry.registry import Registry
-from bakeoff.plugins.reports.blocks import Block, Heading, Paragraph, Table
+from bakeoff.plugins.reports.blocks import Block, Heading, Paragraph, TextTable
 from bakeoff.plugins.reports.text import spreadsheet_safe
 
 
 def catalogue(registry: Registry) -> list[Block]:
     learners = [
-        [name, str(entry.origin), with_defaults(entry.profile.summary, entry.profile.parameters)]
-        for name, entry in registry.learners.items()
+        [name, str(spec.address), with_defaults(spec.profile.summary, spec.profile.parameters)]
+        for name, spec in registry.learners.items()
     ]
     learners.append(["sklearn.NAME", "scikit-learn", "Any scikit-learn classifier."])
     offers = registry.contents.items()
     datasets = [
-        [name, str(origin), about] for origin, c in offers for name, about in c.datasets.items()
+        [name, str(address), about] for address, c in offers for name, about in c.datasets.items()
     ]
     recipes = [[name, _first_comment(path)] for _, c in offers for name, path in c.recipes.items()]
     formats = [
@@ -34,22 +34,22 @@ def catalogue(registry: Registry) -> list[Block]:
     ]
     blocks: list[Block] = [
         Heading("Learners"),
-        Table(["name", "origin", "what it is (parameters)"], learners),
+        TextTable(["name", "origin", "what it is (parameters)"], learners),
         *(Paragraph(clash, "note") for clash in registry.clashes),
         Heading("Datasets"),
-        Table(["name", "origin", "what it is (parameters)"], datasets),
+        TextTable(["name", "origin", "what it is (parameters)"], datasets),
         Heading("Recipes"),
-        Table(["name", "what it runs"], recipes),
+        TextTable(["name", "what it runs"], recipes),
         Heading("Report formats"),
         Paragraph(", ".join(formats)),
     ]
     if plugins := [*registry.packages, *registry.files]:
         blocks.append(Heading("Plugins"))
-    for origin in plugins:
-        if failure := registry.failures.get(origin):
-            blocks.append(Paragraph(f"{origin} failed to load: {failure.reason}", "problem"))
+    for address in plugins:
+        if failure := registry.failures.get(address):
+            blocks.append(Paragraph(f"{address} failed to load: {failure.reason}", "problem"))
         else:
-            blocks.append(Paragraph(f"{origin} loaded"))
+            blocks.append(Paragraph(f"{address} loaded"))
     return blocks
 
 

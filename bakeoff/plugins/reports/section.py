@@ -4,8 +4,7 @@ from collections import Counter
 from math import fsum, inf
 from typing import Literal, NamedTuple, TypeAlias
 
-from bakeoff.core.registry.contenders import BASELINE
-from bakeoff.core.results.document import DataSummary, Document, LearnerResult, Spread
+from bakeoff.core.results.document import BASELINE, DataSummary, Document, LearnerResult, Spread
 from bakeoff.core.stats.metrics import TITLES
 
 MANY_REPEATS = 20

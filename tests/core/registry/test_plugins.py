@@ -195,7 +195,7 @@ def test_the_example_package_installs_and_works():
     env = pip_install(ROOT / "examples" / "bakeoff-centroid")
     done = run("compare blobs:spread=0.5 -l centroid --format podium --out r.podium", env=env)
     assert done.stdout == Path("r.podium").read_text() == "1. centroid\n2. baseline\n"
-    assert "6 of 6" in run("check centroid", env=env).stdout
+    assert "7 of 7" in run("check centroid", env=env).stdout
 
 
 def test_a_new_package_installs_and_passes_its_tests():
@@ -204,7 +204,7 @@ def test_a_new_package_installs_and_passes_its_tests():
     tests = subprocess.run(
         [sys.executable, "-m", "pytest", "-q"], cwd="my-rule", capture_output=True
     )
-    assert b"6 passed" in tests.stdout
+    assert b"7 passed" in tests.stdout
 
 
 def test_new_never_overwrites():

@@ -1,4 +1,4 @@
-"""Any scikit-learn classifier, as `sklearn.NAME`."""
+"""A library's classifier, by its name."""
 
 from bakeoff.core.contract.errors import InputError, unknown
 from bakeoff.core.contract.learner import Learner
@@ -7,13 +7,11 @@ from bakeoff.core.registry.estimators import estimator_learner
 PREFIX = "sklearn."
 
 
-def find_guest(name: str) -> Learner | None:
+def library_learner(name: str) -> Learner | None:
     if not name.startswith(PREFIX):
         return None
-    try:
-        from sklearn.utils import all_estimators
-    except ModuleNotFoundError:
-        raise InputError(f"{name} needs scikit-learn: pip install scikit-learn") from None
+    from sklearn.utils import all_estimators
+
     classifiers = {PREFIX + key: kind for key, kind in all_estimators("classifier")}
     kind = classifiers.get(PREFIX + name.rpartition(".")[2])
     if kind is None:

@@ -1,0 +1,49 @@
+"""Weighs a comparison, to choose between plain and compiled loops, and one core or several."""
+
+from collections.abc import Sequence
+
+from bakeoff.core.fit.preparation import input_names
+from bakeoff.core.registry.address import Address
+from bakeoff.core.registry.spec import LearnerSpec
+from bakeoff.core.registry.workers import cores
+from bakeoff.core.study.splitters import Splitter
+
+# In visits of a row by a learner, weighted by the row's width.
+WORTH_COMPILING = 1_500_000
+WORTH_A_THREAD = 300_000  # one epoch; smaller ones would only queue for the interpreter
+WORTH_A_WORKER = 500_000
+LARGE_FOLD = 5_000_000  # cells
+
+
+class Workload:
+    def __init__(self, splitter: Splitter, specs: Sequence[LearnerSpec], datasets: int = 1) -> None:
+        """`datasets` is how many the study has, each taken to be like this one."""
+        protocol, classes = splitter.protocol, len(splitter.sizes)
+        width = len(input_names(splitter.data.schema.features))
+        self.jobs, self.splits = splitter.options.jobs, protocol.splits
+        self.cells = protocol.train_rows * width
+        self.epoch = protocol.train_rows * (width + 8) * (classes if classes > 2 else 1)
+        self.learner = self.epoch * splitter.options.epochs * protocol.splits
+        looping = sum(_has_loops(spec) and not spec.profile.featureless for spec in specs)
+        self.compiled = looping * self.learner * datasets > WORTH_COMPILING
+
+    def compiles(self, spec: LearnerSpec) -> bool:
+        """Whether plain Python would take longer than loading the compiled loops."""
+        return self.compiled and _has_loops(spec)
+
+    def is_heavy(self, address: Address) -> bool:
+        return self.compiled or address.kind != "built-in"
+
+    def side_by_side(self, specs: Sequence[LearnerSpec]) -> int:
+        """How many of these learners' fits to run at once."""
+        if specs[0].address.kind != "built-in":
+            worthwhile = specs[0].address.trusted or self.learner > WORTH_A_WORKER
+            return min(self.jobs or (cores() if worthwhile else 1), self.splits * len(specs))
+        if self.jobs or not self.compiled or self.epoch < WORTH_A_THREAD:
+            return self.jobs or 1
+        # Each split in progress is a copy of the data.
+        return min(cores(), len(specs)) if self.cells > LARGE_FOLD else cores()
+
+
+def _has_loops(spec: LearnerSpec) -> bool:
+    return not (spec.failure or spec.profile.plain_class)
