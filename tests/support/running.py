@@ -32,13 +32,16 @@ def mine(X, y, epochs, *, eta=0.1):
 
 
 def run(command, status=0, env=None, stdin=""):
+    env = dict(env or {})
+    paths = [env.get("PYTHONPATH"), os.environ.get("PYTHONPATH")]
+    env["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
     done = subprocess.run(
         [*BAKEOFF, *shlex.split(command)],
         capture_output=True,
         encoding="utf-8",
         input=stdin,
         timeout=120,
-        env=os.environ | {"COLUMNS": "80"} | (env or {}),
+        env=os.environ | {"COLUMNS": "80"} | env,
     )
     assert "Traceback" not in done.stderr, done.stderr
     assert done.returncode == status, done.stdout + done.stderr

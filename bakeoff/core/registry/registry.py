@@ -171,7 +171,7 @@ class Registry:
         theirs = [
             replace(
                 each,
-                recognises=each.recognises and partial(self.ask, address, each.recognises),
+                recognises=partial(self.ask, address, each.recognises),
                 read=partial(self.ask, address, each.read),
             )
             for address, contents in self.contents.items()
