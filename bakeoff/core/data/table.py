@@ -7,6 +7,7 @@ from typing import TypeAlias
 import numpy as np
 
 from bakeoff.core.contract.errors import InputError, listed, unknown
+from bakeoff.core.data.limits import check_size
 from bakeoff.core.data.numerals import spell_number
 from bakeoff.core.data.spellings import folded
 from bakeoff.core.numeric.arrays import Bools, Floats, Ints, Lines
@@ -75,6 +76,9 @@ class Table:
 
     def __len__(self) -> int:
         return len(self.columns[0])
+
+    def check_size(self) -> None:
+        check_size(self.name, len(self), len(self.columns))
 
     def place(self, rows: Ints | Sequence[int]) -> str:
         """'line 7' or 'lines 7, 9', for rows counted from 0."""
