@@ -4,8 +4,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from bakeoff.core.contract.errors import InputError
-from bakeoff.core.contract.learner import Step, Update, learner
+from bakeoff.core.contract.learner import Epochs, Learner, Step, Steps, Update, learner
 from bakeoff.core.contract.models import Linear
+from bakeoff.core.contract.nonlinear import KernelModel, VotedModel
+from bakeoff.core.contract.online import Init, MaxUpdates, Pick, first_weights, online
+from bakeoff.core.contract.parameters import Allowed, Rate
+from bakeoff.core.contract.trace import Trace
+from bakeoff.core.numeric.arrays import Floats, Ints, Matrix
+from bakeoff.core.numeric.machine import compiled
+from bakeoff.core.numeric.rows import add_row, dot, row_at
 
 if TYPE_CHECKING:
     from bakeoff.core.commands.api import Result, compare
@@ -16,20 +23,40 @@ if TYPE_CHECKING:
     from bakeoff.core.fit.conformance import checks
     from bakeoff.core.results.report import Report
 
-# Classifier is left out, so that `import *` works without scikit-learn.
+# Classifier is left out, so that `import *` does not wait for scikit-learn.
 __all__ = [
+    "Allowed",
+    "Epochs",
+    "Floats",
     "Format",
+    "Init",
     "InputError",
+    "Ints",
+    "KernelModel",
+    "Learner",
     "Linear",
+    "Matrix",
+    "MaxUpdates",
+    "Pick",
+    "Rate",
     "Report",
     "Result",
     "Source",
     "Step",
+    "Steps",
+    "Trace",
     "Update",
+    "VotedModel",
+    "add_row",
     "checks",
     "compare",
+    "compiled",
+    "dot",
+    "first_weights",
     "hookimpl",
     "learner",
+    "online",
+    "row_at",
 ]
 
 _IMPORTED_ON_DEMAND = {

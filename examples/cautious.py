@@ -1,15 +1,11 @@
-import numpy as np
+from bakeoff import learner, online
 
-from bakeoff import Linear, learner
+
+def narrow(score: float, label: float, eta: float, margin: float) -> float:
+    return eta * label if label * score <= margin else 0.0
 
 
 @learner
 def cautious(X, y, epochs, *, eta=0.1, margin=1.0):
     """A perceptron that also updates on narrow wins."""
-    w, b = np.zeros(X.shape[1]), 0.0
-    for rows in epochs:
-        for i in rows:
-            if y[i] * (X[i] @ w + b) <= margin:
-                w += eta * y[i] * X[i]
-                b += eta * y[i]
-        yield Linear(w, b)
+    yield from online(narrow, X, y, epochs, eta, margin)

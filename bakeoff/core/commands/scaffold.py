@@ -10,7 +10,10 @@ from bakeoff.core.contract.errors import InputError
 from bakeoff.core.registry.registry import built_in
 
 TEMPLATES = Path(__file__).with_name("templates")
-USED_IN_TEMPLATES = ("bakeoff", "numpy", "np", "learner", "pytest", "checks", "check", "all")
+USED_IN_TEMPLATES = (
+    *("bakeoff", "numpy", "np", "learner", "online", "update"),
+    *("pytest", "checks", "check", "all"),
+)
 
 
 def scaffold(name: str, *, package: bool) -> list[Path]:

@@ -3,10 +3,12 @@
 import enum
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, Literal, NamedTuple, TypeAlias, overload
+from functools import cached_property
+from typing import Any, Generic, Literal, NamedTuple, ParamSpec, TypeAlias, TypeVar, overload
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
+from bakeoff.core.contract import handover
 from bakeoff.core.contract.models import Linear, Model
 from bakeoff.core.contract.parameters import SUPPLIED, Parameter, parameters_of
 from bakeoff.core.numeric.arrays import Floats, Ints
@@ -16,6 +18,9 @@ LossFunction: TypeAlias = Callable[[Floats, Floats], float]  # of the labels and
 Stop: TypeAlias = Literal["converged", "budget", "diverged", "fitted"]
 Input: TypeAlias = Literal["dense", "sparse", "table"]  # a learner of sparse rows takes dense too
 Strategy: TypeAlias = Literal["one-vs-rest", "one-vs-one", "multiclass"]
+
+Arguments = ParamSpec("Arguments")
+Returned = TypeVar("Returned")
 
 
 class Update(NamedTuple):
@@ -38,6 +43,10 @@ class Step(Struct):
     start: Linear | None = None  # the weights before any training, if they are not zero
     history: Mapping[str, Sequence[float]] | None = None  # whole curves of a one-shot learner
 
+    def replace(self, **fields: Any) -> "Step":
+        """A copy with other values for some fields."""
+        return structs.replace(self, **fields)
+
 
 class Pause(enum.Enum):
     """Yielded within an epoch, it lets the other classes' learners use the rows now in cache."""
@@ -46,7 +55,7 @@ class Pause(enum.Enum):
 
 
 PAUSE = Pause.PAUSE
-Steps: TypeAlias = Iterator[Step | Pause]
+Steps: TypeAlias = Iterator[Step | Model]
 
 
 class Profile(Struct, frozen=True):
@@ -80,11 +89,27 @@ class Learner:
     def takes_rng(self) -> bool:
         return "rng" in self.supplied
 
+    @cached_property
+    def pauses(self) -> bool:
+        """Whether a PAUSE from `online` would pass through it. If so, epochs may be `shared`."""
+        return handover.yields_from_online(self.function)
+
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         return self.function(*args, **kwargs)
 
     def __repr__(self) -> str:
         return f"<learner {self.profile.name}>"
+
+
+class Decorated(Learner, Generic[Arguments, Returned]):
+    """What `@learner` makes. To a type checker and to `inspect`, it is still the function."""
+
+    def __init__(self, function: Callable[Arguments, Returned], profile: Profile) -> None:
+        super().__init__(function, profile)
+        self.__wrapped__, self.__name__ = function, function.__name__
+
+    def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Returned:
+        return self.__wrapped__(*args, **kwargs)
 
 
 def name_of(function: Callable[..., Any]) -> str:
@@ -98,11 +123,11 @@ def summary_of(thing: object) -> str:
 
 
 @overload
-def learner(function: Callable[..., Any], /) -> Learner: ...
+def learner(function: Callable[Arguments, Returned], /) -> Decorated[Arguments, Returned]: ...
 @overload
 def learner(
     *, multiclass: bool = False, max_rows: int | None = None, featureless: bool = False
-) -> Callable[[Callable[..., Any]], Learner]: ...
+) -> Callable[[Callable[Arguments, Returned]], Decorated[Arguments, Returned]]: ...
 def learner(
     function: Callable[..., Any] | None = None,
     /,
@@ -130,6 +155,6 @@ def learner(
             max_rows=max_rows,
             featureless=featureless,
         )
-        return Learner(function, profile)
+        return Decorated(function, profile)
 
     return decorate if function is None else decorate(function)

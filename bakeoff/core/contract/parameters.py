@@ -7,7 +7,8 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from numbers import Integral, Real
-from typing import Any, Literal, get_args, get_origin
+from types import SimpleNamespace
+from typing import Annotated, Any, Literal, TypeAlias, get_args, get_origin, get_type_hints
 
 from msgspec import Struct
 
@@ -69,6 +70,9 @@ class Allowed(Struct, frozen=True):
         return number
 
 
+Rate: TypeAlias = Annotated[float, Allowed("number", above=0)]
+
+
 class Parameter(Struct, frozen=True):
     """Plain data, so that a worker can describe a plugin without the caller importing it."""
 
@@ -88,7 +92,7 @@ def parameters_of(function: Callable[..., Any], *, keyword_only: bool) -> dict[s
         if settable and name not in SUPPLIED:
             required = declared.default is declared.empty
             default = None if required else plain(declared.default)
-            found[name] = Parameter(default, _allowed(declared), required)
+            found[name] = Parameter(default, _allowed(_evaluated(declared, function)), required)
     return found
 
 
@@ -104,6 +108,20 @@ def with_defaults(summary: str, parameters: Mapping[str, Parameter]) -> str:
 def plain(value: Any) -> bool | int | float | str | None:
     """The value itself if it is a plain one, else its text."""
     return value if type(value) in (bool, int, float, str, type(None)) else repr(value)
+
+
+def _evaluated(declared: inspect.Parameter, owner: Any) -> inspect.Parameter:
+    """With a live annotation in place of the text that `from __future__` leaves.
+
+    Each is tried alone: another may name a type that only a type checker imports.
+    """
+    if isinstance(declared.annotation, str):
+        with suppress(Exception):
+            function = inspect.unwrap(owner.__init__ if inspect.isclass(owner) else owner)
+            holder = SimpleNamespace(__annotations__={declared.name: declared.annotation})
+            hints = get_type_hints(holder, function.__globals__, include_extras=True)
+            return declared.replace(annotation=hints[declared.name])
+    return declared
 
 
 def _allowed(declared: inspect.Parameter) -> Allowed | None:

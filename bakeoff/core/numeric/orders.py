@@ -6,9 +6,8 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from bakeoff.core.numeric import kernels
 from bakeoff.core.numeric.arrays import Ints, read_only
-from bakeoff.core.numeric.kernels import Positions, Rows, kernel
+from bakeoff.core.numeric.machine import compiled, compiling
 
 Order: TypeAlias = Literal["shuffle", "shuffle-once", "fixed"]
 Seed: TypeAlias = tuple[int, ...]
@@ -26,13 +25,13 @@ def permutations(rows: int, seed: Seed, stream: int) -> Iterator[Ints]:
     bits = np.random.PCG64((stream, *seed))
     while True:
         order = np.empty(rows, dtype=np.int64)
-        with kernels.compiling() if rows >= ROWS_WORTH_COMPILING else nullcontext():
+        with compiling() if rows >= ROWS_WORTH_COMPILING else nullcontext():
             _fisher_yates(bits.random_raw((rows + 1) // 2).view(np.int64), order)
         yield order
 
 
-@kernel
-def _fisher_yates(draws: Rows, order: Positions) -> None:
+@compiled
+def _fisher_yates(draws: Ints, order: Ints) -> None:
     for i in range(len(order)):
         half = (draws[i >> 1] >> (32 * (i & 1))) & 0xFFFFFFFF
         j = (half * (i + 1)) >> 32

@@ -1,5 +1,6 @@
 """One update rule a file."""
 
+from bakeoff import Learner
 from bakeoff.plugins.learners.adaline import adaline
 from bakeoff.plugins.learners.averaged_perceptron import averaged_perceptron
 from bakeoff.plugins.learners.baseline import baseline
@@ -11,7 +12,7 @@ from bakeoff.plugins.learners.perceptron import perceptron
 from bakeoff.plugins.learners.pocket import pocket
 from bakeoff.plugins.learners.voted_perceptron import voted_perceptron
 
-LEARNERS = [
+LEARNERS: list[Learner] = [
     perceptron,
     adaline,
     pocket,

@@ -2,13 +2,11 @@
 
 import numpy as np
 
-from bakeoff.core.contract.learner import Epochs, Step, Steps, learner
-from bakeoff.core.contract.models import Linear
-from bakeoff.core.numeric.arrays import Floats, Ints
+from bakeoff import Epochs, Ints, Linear, Matrix, Step, Steps, learner
 
 
 @learner(multiclass=True, featureless=True)
-def baseline(X: Floats, y: Ints, epochs: Epochs) -> Steps:
+def baseline(X: Matrix, y: Ints, epochs: Epochs) -> Steps:
     """Always answers with the commonest class of the training rows.
 
     A tie goes to the last class, as a score of 0 goes to +1. Known as ZeroR: I. H. Witten and

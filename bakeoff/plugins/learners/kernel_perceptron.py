@@ -1,18 +1,14 @@
 """The perceptron in its dual form."""
 
-from collections.abc import Callable, Iterator
-from functools import cache, partial
+from collections.abc import Iterator
+from functools import cache
 from typing import Annotated, Literal
 
 import numpy as np
 
-from bakeoff.core.contract.learner import Epochs, Step, Steps, Update, learner
-from bakeoff.core.contract.models import Linear
-from bakeoff.core.contract.parameters import Allowed
-from bakeoff.core.numeric import kernels
-from bakeoff.core.numeric.arrays import Floats
+from bakeoff import Allowed, Epochs, Floats, KernelModel, Linear, Rate, Step, Steps, Update, learner
 from bakeoff.plugins.learners.perceptron import Rule
-from bakeoff.plugins.learners.weights import Rate, RateOrAuto
+from bakeoff.plugins.learners.rates import RateOrAuto
 
 COEFFICIENTS_SHOWN = 30
 
@@ -37,8 +33,8 @@ def kernel_perceptron(
     M. A. Aizerman, E. M. Braverman and L. I. Rozonoer, "Theoretical foundations of the potential
     function method in pattern recognition learning", Automation and Remote Control 25, 1964.
     """
-    K = partial(similarity, kernel, 1 / X.shape[1] if gamma == "auto" else gamma, degree)
-    to_row = cache(lambda i: K(X, X[i : i + 1])[:, 0] + 1.0)  # the 1 is the bias's share
+    K = KernelModel(kernel, 1 / X.shape[1] if gamma == "auto" else gamma, degree)
+    to_row = cache(lambda i: K.similarity(X, X[i : i + 1])[:, 0] + 1.0)  # 1 for the bias
     stride = eta if rule == "sign" else 2 * eta
     alpha, scores = np.zeros(len(X)), np.zeros(len(X))
 
@@ -59,40 +55,12 @@ def kernel_perceptron(
                 updated.append(i)
         straight = kernel == "linear"
         yield Step(
-            model(alpha) if straight else Expansion(K, X, alpha * y, scores.copy()),
+            model(alpha) if straight else K.fitted(X, alpha * y, scores),
             len(updated),
             stop=None if updated else "converged",
             notes=describe(alpha),
             trace=replay(before, updated) if straight else None,
         )
-
-
-def similarity(kernel: str, gamma: float, degree: int, A: Floats, B: Floats) -> Floats:
-    """K(a, b) for each row of A and each of B."""
-    if kernel == "rbf":
-        A, B = A - B[0], B - B[0]  # far from 0, the squares below would swamp the distance
-        squares = np.einsum("ij,ij->i", A, A)[:, np.newaxis] + np.einsum("ij,ij->i", B, B)
-        closeness: Floats = np.exp(-gamma * np.maximum(squares - 2 * A @ B.T, 0.0))
-        return closeness
-    return A @ B.T if kernel == "linear" else (A @ B.T + 1.0) ** degree
-
-
-class Expansion:
-    """Scores a row by its similarity to the training rows."""
-
-    def __init__(
-        self, K: Callable[[Floats, Floats], Floats], X: Floats, signed: Floats, scores: Floats
-    ) -> None:
-        self.K, self.X, self.signed, self.training_scores = K, X, signed, scores
-
-    def __call__(self, X: Floats) -> Floats:
-        if X is self.X:
-            return self.training_scores
-        used, scores = self.signed != 0, np.full(len(X), self.signed.sum())
-        support = self.X[used]
-        for block in kernels.blocks(len(X), len(support)) if len(support) else ():
-            scores[block] += self.K(X[block], support) @ self.signed[used]
-        return scores
 
 
 def describe(alpha: Floats) -> str:

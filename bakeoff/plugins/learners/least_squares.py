@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from bakeoff.core.contract.learner import Epochs, Step, Steps, learner
-from bakeoff.core.contract.models import Linear
-from bakeoff.core.numeric.arrays import Floats
+from bakeoff import Epochs, Floats, Linear, Step, Steps, learner
 from bakeoff.plugins.learners.adaline import mean_squared_error
 
 

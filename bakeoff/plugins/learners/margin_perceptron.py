@@ -2,19 +2,16 @@
 
 from typing import Annotated
 
-import numpy as np
+from bakeoff import Allowed, Epochs, Floats, Matrix, Rate, Steps, learner, online
 
-from bakeoff.core.contract.learner import Epochs, Steps, learner
-from bakeoff.core.contract.models import Linear
-from bakeoff.core.contract.parameters import Allowed
-from bakeoff.core.numeric.arrays import Floats
-from bakeoff.plugins.learners.perceptron import Walk
-from bakeoff.plugins.learners.weights import Rate
+
+def narrow(score: float, label: float, eta: float, margin: float) -> float:
+    return eta * label if label * score <= margin else 0.0
 
 
 @learner
 def margin_perceptron(
-    X: Floats,
+    X: Matrix,
     y: Floats,
     epochs: Epochs,
     *,
@@ -23,11 +20,6 @@ def margin_perceptron(
 ) -> Steps:
     """A perceptron that also updates on narrow wins.
 
-    With s = w.x + b:  w += eta y x when y s <= margin.
-
     R. O. Duda and P. E. Hart, "Pattern Classification and Scene Analysis", Wiley, 1973.
     """
-    walk = Walk(X, y, np.zeros(X.shape[1] + 1), eta, "sign", margin)
-    for rows in epochs:
-        epoch = yield from walk.epoch(rows)
-        yield walk.report(epoch, Linear.of(walk.w))
+    yield from online(narrow, X, y, epochs, eta, margin)

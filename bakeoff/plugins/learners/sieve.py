@@ -1,12 +1,19 @@
 """Rules out most of the pocket's candidates at a fraction of the cost of scoring them."""
 
+from collections.abc import Iterator
+from typing import Protocol
+
 import numpy as np
 from numpy.typing import NDArray
 
-from bakeoff.core.numeric.arrays import Floats, Ints
+from bakeoff import Floats, Ints, Linear, Trace
 
 ROWS_AT_ONCE = 255  # so that a count of errors fits in a byte
 FEWEST_ROWS_SORTED = 1_000
+
+
+class Holder(Protocol):
+    errors: int  # those to beat, which fall as contenders are tried
 
 
 class Sieve:
@@ -20,6 +27,14 @@ class Sieve:
         self.rounding = (X.shape[1] + 8) * np.finfo(np.float32).eps
         self.typical = np.zeros(X.shape[1] + 1, dtype=np.float32)
         self.batches = 0
+
+    def contenders(self, trace: Trace, best: Holder) -> Iterator[Linear]:
+        """In order, the weights after those updates that may have beaten the best."""
+        for candidates in trace.path():
+            at_least = self.sure_errors(candidates, best.errors)
+            for index in np.flatnonzero(at_least < best.errors):
+                if at_least[index] < best.errors:
+                    yield Linear.of(candidates[index])
 
     def sure_errors(self, candidates: Floats, enough: int) -> Ints:
         """A lower bound on each candidate's errors; counting stops at `enough`."""

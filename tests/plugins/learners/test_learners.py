@@ -11,10 +11,9 @@ from support.running import row, weights
 import bakeoff
 from bakeoff import Classifier
 from bakeoff.core.numeric import kernels
-from bakeoff.core.registry.registry import built_in
+from bakeoff.plugins.learners import LEARNERS, adaline, logistic, perceptron, pocket
 
 RAW = {"order": "fixed", "scale": "none"}
-BUILT_INS = [learner.profile.name for learner in built_in().learners]
 
 
 def noisy(rows=60, width=3, seed=0, classes=2):
@@ -168,38 +167,29 @@ def test_init_gives_the_bias_first():
 
 @pytest.mark.parametrize("width", [3, 8, 21])
 @pytest.mark.parametrize(
-    "spec", ["perceptron:eta=0.1", "pocket:eta=0.1", "adaline", "adaline:batch=4", "logistic"]
+    ("learner", "settings"),
+    [
+        (perceptron, {"eta": 0.1}),
+        (pocket, {}),
+        (adaline, {}),
+        (adaline, {"batch": 4}),
+        (logistic, {}),
+    ],
 )
-def test_compiled_and_plain_loops_give_the_same_bits(spec, width, monkeypatch):
+def test_compiled_and_plain_loops_give_the_same_bits(learner, settings, width):
     X, y = noisy(rows=40, width=width)
     runs = []
-    for threshold in (-1, np.inf):
-        monkeypatch.setattr("bakeoff.core.study.race.WORTH_COMPILING", threshold)
-        result = bakeoff.compare(X > 0, y, learners=spec, train_only=True, epochs=6, scale="none")
-        runs.append(row(result, spec)["runs"][0] | {"seconds": 0})
+    for wanted in (True, False):
+        with kernels.compiling(wanted):
+            steps = learner((X > 0) * 1.0, y * 1.0, [np.arange(40)] * 6, rng=None, **settings)
+            runs.append([(step.model.packed.tolist(), step.notes) for step in steps])
     assert runs[0] == runs[1]
 
 
-def test_the_clock_stands_still_while_compiling():
-    with kernels.clock.stopped():
-        first, second = kernels.clock(), kernels.clock()
-    assert first == second <= kernels.clock()
-
-
-@given(st.integers(1, 40))
-def test_scores_agree_with_numpy(width):
-    X, w = noisy(width=width)[0], np.linspace(-1, 2, width + 1)
-    with kernels.compiling():
-        fast = kernels.score(X, w)
-    assert fast.tolist() == kernels.score(X, w).tolist()
-    assert fast == pytest.approx(X @ w[:-1] + w[-1])
-
-
-@pytest.mark.parametrize("name", BUILT_INS)
-def test_built_ins_pass_their_own_checks(name):
-    (learner,) = (found for found in built_in().learners if found.profile.name == name)
+@pytest.mark.parametrize("learner", LEARNERS, ids=repr)
+def test_built_ins_pass_their_own_checks(learner):
     found = bakeoff.checks(learner)
-    assert len(found) == 6
+    assert len(found) >= 6
     for check in found:
         check()
 

@@ -1,0 +1,200 @@
+"""`online`: the one loop behind every rule that learns from a row at a time."""
+
+import sys
+from collections.abc import Callable, Generator, Iterator
+from typing import Annotated, Any, Literal, TypeAlias
+
+import numpy as np
+
+from bakeoff.core.contract.errors import InputError
+from bakeoff.core.contract.learner import PAUSE, Epochs, LossFunction, Step, Stop
+from bakeoff.core.contract.models import ContractError, Linear
+from bakeoff.core.contract.parameters import Allowed
+from bakeoff.core.contract.trace import Trace
+from bakeoff.core.numeric.arrays import Floats, Ints, Matrix, read_only
+from bakeoff.core.numeric.kernels import blocks
+from bakeoff.core.numeric.machine import is_compiling, machine_code
+from bakeoff.core.numeric.rows import add_row, dot, row_at
+
+Init: TypeAlias = Annotated[
+    str | tuple[float, ...], Allowed("numbers", ("zeros", "uniform", "normal"))
+]
+Pick: TypeAlias = Literal["next", "random"]
+MaxUpdates: TypeAlias = Annotated[int | None, Allowed("integer", ("none",), at_least=1)]
+
+MAX_DRAWS_PER_ROW = 100  # in one epoch of pick=random
+NOT_COMPILED = "numba cannot compile its rule, which ran as plain Python"
+
+
+class OnlineStep(Step):
+    """A step of which these three are certain."""
+
+    model: Linear
+    trace: Trace = None  # type: ignore[assignment]
+    start: Linear = None  # type: ignore[assignment]
+
+
+def online(
+    rule: Callable[..., float],
+    X: Matrix,
+    y: Floats,
+    epochs: Epochs,
+    *arguments: Any,
+    init: Init = "zeros",
+    pick: Pick = "next",
+    max_updates: MaxUpdates = None,
+    rng: np.random.Generator | None = None,
+    loss: LossFunction | None = None,
+    always: bool = False,
+) -> Iterator[OnlineStep]:
+    """For each row, `w += rule(score, label, *arguments) * x`. Yields a `Step` an epoch.
+
+    A step of 0 is no update, and an epoch without an update is the last, unless `always` says
+    that every row makes one. `pick="random"` and a random `init` need `rng`.
+    """
+    if pick not in ("next", "random"):
+        raise ContractError(f"pick is next or random, not {pick!r}")
+    walk = Walk(rule, arguments, X, y, init, rng, max_updates or sys.maxsize, always)
+    start = model = Linear.of(walk.w)
+    # Pausing is safe only where bakeoff itself takes what is yielded; its epochs say when.
+    shared = getattr(epochs, "shared", False)
+    for order in epochs:
+        rows, left = np.ascontiguousarray(order, dtype=np.int64), walk.updates_left
+        if pick == "random":
+            rows, steps, settled = walk.at_random(rows, _needed(rng, "pick=random"))
+        else:
+            steps = yield from walk.in_order(rows, shared)
+            settled = walk.updates_left == left and not always
+        trace = Trace(walk.X, model, rows[: len(steps)], steps, always)
+        model, updates = Linear.of(walk.w), left - walk.updates_left
+        stop: Stop | None = "converged" if settled else None if walk.updates_left else "budget"
+        yield OnlineStep(model, updates, loss, stop, walk.notes, trace, start)
+        if stop:
+            return
+
+
+def first_weights(init: Init, X: Matrix, rng: np.random.Generator | None = None) -> Floats:
+    """A weight a column, then the bias. `uniform` is on [0, 1); `normal` has s.d. 0.01."""
+    size = X.shape[1] + 1
+    if not isinstance(init, str):
+        if len(init) != size:
+            raise InputError(
+                f"init has {len(init)} numbers, but the data needs {size}: "
+                "the bias, then the weights"
+            )
+        return np.array([*init[1:], init[0]], dtype=np.float64)
+    if init == "zeros":
+        return np.zeros(size)
+    if init not in ("uniform", "normal"):
+        raise ContractError(f"init is zeros, uniform, normal or numbers, not {init!r}")
+    random = _needed(rng, f"init={init}")
+    return np.array(random.random(size) if init == "uniform" else random.normal(0.0, 0.01, size))
+
+
+def _needed(rng: np.random.Generator | None, option: str) -> np.random.Generator:
+    if rng is None:
+        raise ContractError(f"{option} needs rng: declare it in the learner, and pass it on")
+    return rng
+
+
+def _loop_of(rule: Callable[..., float]) -> Callable[..., tuple[int, int]]:
+    def visit(
+        X: Matrix,
+        y: Floats,
+        rows: Ints,
+        w: Floats,
+        steps: Floats,
+        most: int,
+        always: bool,
+        given: Any,
+    ) -> tuple[int, int]:
+        """Stops after `most` updates. Returns how many visits and updates it made."""
+        if len(rows) and (rows.min() < 0 or rows.max() >= len(y)):
+            raise IndexError("an epoch names a row that X does not have")
+        updates = 0
+        for position in range(len(rows)):
+            i = row_at(rows, position, X, y)
+            steps[position] = step = float(rule(dot(X, i, w), y[i], *given))
+            if always or step != 0.0:
+                add_row(w, step, X, i)
+                updates += 1
+                if updates == most:
+                    return position + 1, updates
+        return len(rows), updates
+
+    return visit
+
+
+class Walk:
+    """The weights as a rule moves them."""
+
+    def __init__(
+        self,
+        rule: Callable[..., float],
+        arguments: tuple[Any, ...],
+        X: Matrix,
+        y: Floats,
+        init: Init,
+        rng: np.random.Generator | None,
+        updates_left: int,
+        always: bool,
+    ) -> None:
+        self.X, self.y = _fixed(X), _fixed(y)
+        if self.X.ndim != 2 or self.y.shape != self.X.shape[:1]:
+            raise ContractError(f"X of shape {self.X.shape} does not match y of {self.y.shape}")
+        self.w, self.updates_left = first_weights(init, self.X, rng), updates_left
+        self.always, self.loop, self.arguments = bool(always), _loop_of(rule), arguments
+        self.notes = () if not is_compiling(X) or self._compile() else NOT_COMPILED
+
+    def _compile(self) -> bool:
+        # In numba's whole numbers 2 ** -1 is 0, so they stay whole only if the rule needs that.
+        floats = tuple(float(value) if type(value) is int else value for value in self.arguments)
+        like = (self.X, self.y, read_only(np.arange(0)), self.w, self.w, 0, True)
+        for arguments in (floats, self.arguments):
+            if code := machine_code(self.loop, (*like, arguments)):
+                self.loop, self.arguments = code, arguments
+                return True
+        return False
+
+    def _run(self, rows: Ints, w: Floats, steps: Floats, most: int) -> tuple[int, int]:
+        return self.loop(self.X, self.y, rows, w, steps, most, self.always, self.arguments)
+
+    def _visit(self, rows: Ints, steps: Floats, most: int = sys.maxsize) -> int:
+        visits, updates = self._run(rows, self.w, steps, min(most, self.updates_left))
+        self.updates_left -= updates
+        return visits
+
+    def in_order(self, rows: Ints, shared: bool) -> Generator[Any, None, Floats]:
+        """The step of each visit. Shared rows go a block at a time, each class taking its turn."""
+        steps, visits = np.empty(len(rows)), 0
+        for block in blocks(len(rows), self.X.shape[1]) if shared else [slice(None)]:
+            if not self.updates_left:
+                break
+            if visits:
+                yield PAUSE
+            visits += self._visit(rows[block], steps[block])
+        return steps[:visits]
+
+    def at_random(self, rows: Ints, rng: np.random.Generator) -> tuple[Ints, Floats, bool]:
+        """Up to one update a row: their rows and steps, and whether no row asks for another.
+
+        The next mistake among random draws is a random mistake.
+        """
+        room, wanted, settled = np.empty(len(rows)), len(rows), False
+        found, steps = [rows[:0]], [room[:0]]
+        for _ in range(MAX_DRAWS_PER_ROW):
+            if settled or not (wanted and self.updates_left):
+                break
+            drawn = rows[rng.integers(len(rows), size=len(rows))]
+            visits = self._visit(drawn, room, wanted)
+            updated = np.flatnonzero((room[:visits] != 0) | self.always)
+            found.append(drawn[updated])
+            steps.append(room[updated])
+            wanted -= len(updated)
+            settled = not len(updated) and not self._run(rows, self.w.copy(), room, 1)[1]
+        return np.concatenate(found), np.concatenate(steps), settled
+
+
+def _fixed(values: Any) -> Any:
+    """In the one form for which the loop is compiled."""
+    return read_only(np.ascontiguousarray(values, dtype=np.float64).view())

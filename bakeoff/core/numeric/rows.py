@@ -1,0 +1,77 @@
+"""What a loop does with one row. Plain and compiled, each gives the same bits.
+
+A weight vector `w` holds a weight a column of `X`, and then the bias.
+"""
+
+from typing import Any
+
+from numpy.typing import NDArray
+
+from bakeoff.core.numeric.arrays import Floats, Ints, Matrix
+
+LANES = 8  # products added side by side; also the numbers in a cache line
+FETCHED_CELLS = 128  # of a wider row, the processor fetches the rest by itself
+
+
+def dot(X: Matrix, i: int, w: Floats) -> Any:
+    """The score w.x + b of row `i`."""
+    return dense_dot(X, i, w)
+
+
+def add_row(w: Floats, step: float, X: Matrix, i: int) -> None:
+    """w += step * x, where x is row `i` and the bias's input is +1."""
+    _dense_add(w, step, X, i)
+
+
+def row_at(rows: Ints, position: int, X: Matrix, y: Floats) -> int:
+    """`rows[position]`. Compiled, it also starts fetching a later row: memory cannot foresee it."""
+    return _dense_row(rows, position, X, y)
+
+
+def products(X: Floats, i: int | slice, w: Floats, j: int) -> Any:
+    """Eight products from column `j` on. Compiled, this is one vector instruction."""
+    return (X[i, j : j + LANES] * w[j : j + LANES]).T
+
+
+def prefetch(array: NDArray[Any], offset: int) -> None:
+    """Compiled, this asks the processor to start fetching `array.flat[offset]`."""
+
+
+def dense_dot(X: Floats, i: int | slice, w: Floats) -> Any:
+    """Uncompiled, it also scores a slice of rows at once."""
+    width = X.shape[1]
+    whole = width - width % LANES
+    total = 0.0
+    if whole:
+        s = products(X, i, w, 0)
+        # In pairs, so that each addition to `s` has half as many to wait for.
+        for j in range(LANES, whole - LANES, 2 * LANES):
+            s = s + (products(X, i, w, j) + products(X, i, w, j + LANES))
+        if whole % (2 * LANES) == 0:
+            s = s + products(X, i, w, whole - LANES)
+        total = ((s[0] + s[4]) + (s[2] + s[6])) + ((s[1] + s[5]) + (s[3] + s[7]))
+    for j in range(whole, width):
+        total = total + X[i, j] * w[j]
+    return total + w[width]
+
+
+def _dense_add(w: Floats, step: float, X: Any, i: int) -> None:
+    width = X.shape[1]
+    for j in range(width):
+        w[j] += step * X[i, j]
+    w[width] += step
+
+
+def _dense_row(rows: Ints, position: int, X: Any, y: Floats) -> int:
+    width = X.shape[1]
+    later = position + (24 if width <= 32 else 6 if width <= FETCHED_CELLS else 1)
+    if later < len(rows) and (width <= FETCHED_CELLS or rows[later] != rows[position] + 1):
+        prefetch(y, rows[later])
+        first, cells = rows[later] * width, min(width, FETCHED_CELLS)
+        for j in range(0, cells, LANES):
+            prefetch(X, first + j)
+        prefetch(X, first + cells - 1)
+    return int(rows[position])
+
+
+BY_LAYOUT: dict[Any, Any] = {dot: dense_dot, add_row: _dense_add, row_at: _dense_row}
