@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from bakeoff.core.contract.hooks import hookimpl
     from bakeoff.core.data.reading import Format
     from bakeoff.core.data.source import Source
+    from bakeoff.core.data.table import Table, Texts
     from bakeoff.core.fit.conformance import checks
     from bakeoff.core.results.report import Report
 
@@ -44,6 +45,8 @@ __all__ = [
     "Source",
     "Step",
     "Steps",
+    "Table",
+    "Texts",
     "Trace",
     "Update",
     "VotedModel",
@@ -63,6 +66,8 @@ _IMPORTED_ON_DEMAND = {
     "Classifier": "commands.classifier",
     "Format": "data.reading",
     "Source": "data.source",
+    "Table": "data.table",
+    "Texts": "data.table",
     "Report": "results.report",
     "Result": "commands.api",
     "checks": "fit.conformance",

@@ -85,10 +85,6 @@ class Learner:
         self.supplied = SUPPLIED.intersection(inspect.signature(function).parameters)
         self.__doc__ = self.source.__doc__
 
-    @property
-    def takes_rng(self) -> bool:
-        return "rng" in self.supplied
-
     @cached_property
     def pauses(self) -> bool:
         """Whether a PAUSE from `online` would pass through it. If so, epochs may be `shared`."""

@@ -5,18 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from bakeoff.core.numeric import machine
 from bakeoff.core.numeric.arrays import Floats, Matrix
 from bakeoff.core.numeric.machine import clock as clock
+from bakeoff.core.numeric.machine import compiled, is_compiling
 from bakeoff.core.numeric.machine import compiling as compiling
-from bakeoff.core.numeric.machine import is_compiling
 from bakeoff.core.numeric.rows import FETCHED_CELLS, dense_dot
 from bakeoff.core.numeric.rows import dot as dot
 
 BLOCK_CELLS = 1 << 18  # a block of rows that stays in the processor's cache
 
 
-@machine.compiled
+@compiled
 def _score_rows(X: Floats, w: Floats, scores: Floats) -> None:
     for i in range(len(X)):
         scores[i] = dot(X, i, w)
@@ -37,7 +36,7 @@ def _rescaled(X: Floats, i: int | slice, j: int | slice, offset: Floats, factor:
     return (X[i, j] - offset[j]) * factor[j]
 
 
-@machine.compiled
+@compiled
 def _rescale_rows(X: Floats, offset: Floats, factor: Floats, out: Floats) -> None:
     for i in range(len(X)):
         for j in range(X.shape[1]):
@@ -59,12 +58,3 @@ def blocks(rows: int, width: int) -> tuple[slice, ...]:
     """Cut `rows` rows into slices that fit in the cache; always one at least."""
     size = max(1, BLOCK_CELLS // max(width, 1))
     return tuple(slice(start, start + size) for start in range(0, max(rows, 1), size))
-
-
-# The old names, for modules that have yet to drop them.
-compiled, kernel = compiling, machine.compiled
-Positions = Rows = Sheet = Any
-
-
-def helper(function: Any) -> Any:
-    return function
