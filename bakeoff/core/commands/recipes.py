@@ -10,8 +10,8 @@ from bakeoff.core.contract.errors import InputError
 from bakeoff.core.registry.registry import Registry
 
 DEFAULT_RECIPE = "iris-tutorial"
-NEVER_SET = ("plugins", "debug")
-WRITTEN = ("out", "plots", "save")
+NEVER_SET = ("plugins", "debug", "cluster", "force")
+WRITTEN = ("out", "plots", "save", "feedback", "checkpoint")
 
 
 def recipe_path(name: str, registry: Registry) -> Path:
@@ -25,10 +25,11 @@ def read_recipe(path: Path) -> dict[str, Any]:
         keys = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise InputError(f"{path} is not TOML: {error}") from None
+    assignment = keys.pop("assignment", None)
     values = normalised(keys, f"key in {path.name}:")
     if refused := [name for name in NEVER_SET if name in values]:
         raise InputError(
-            f"{path.name} sets {refused[0]}, but a recipe never loads code; "
+            f"{path.name} sets {refused[0]}, but a recipe never loads code or lifts a guard; "
             f"give {flag(refused[0])} on the command line"
         )
 
@@ -48,4 +49,4 @@ def read_recipe(path: Path) -> dict[str, Any]:
         values[key] = (
             beside(key, value) if isinstance(value, str) else [beside(key, v) for v in value]
         )
-    return values
+    return values | ({} if assignment is None else {"assignment": assignment})

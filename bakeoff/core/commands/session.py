@@ -26,6 +26,8 @@ class Session(Struct):
     destination: Destination
     registry: Registry
     inputs: list[str | Path]  # every file it reads, which no output may replace
+    recipe: Path | None = None
+    assignment: Any = None  # the recipe's [assignment] table, as TOML gives it
     draws: bool = True  # figures may be drawn from its result
     progress: Progress | None = None
 
@@ -78,4 +80,5 @@ def open_session(
             workers.timeout = options.timeout
         files = [*options.data, *options.plugins, options.test, path]
         destination = checked(saved | flags, Destination)
-        yield Session(options, destination, registry, [file for file in files if file])
+        inputs = [file for file in files if file]
+        yield Session(options, destination, registry, inputs, path, saved.get("assignment"))

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from bakeoff.core.contract.learner import Learner
 from bakeoff.core.fit.folds import Fold
+from bakeoff.core.fit.labels import labels_of
 from bakeoff.core.fit.training import Training
 from bakeoff.core.numeric.arrays import Ints
 from bakeoff.core.numeric.orders import Orders, Seed
@@ -27,4 +28,5 @@ class Job(Struct):
 
     def training(self, orders: Sequence[Ints]) -> Training:
         rows = self.fold.X, self.fold.y, self.fold.classes
-        return Training(self.learner, self.arguments, *rows, orders, self.seed, self.cancel)
+        names = labels_of(self.fold.schema)
+        return Training(self.learner, self.arguments, *rows, orders, self.seed, self.cancel, names)

@@ -62,6 +62,8 @@ class Unit:
                 )
         if "rng" in learner.supplied:
             arguments["rng"] = np.random.default_rng((LEARNER, *training.seed))
+        if "class_names" in learner.supplied:
+            arguments["class_names"] = [training.names[c] for c in training.present]
         self.source = learner.source
         made = learner.function(X, self.y, self.feed, **arguments)
         self.made: Iterator[Any] = made if isinstance(made, Iterator) else iter([made])
@@ -120,9 +122,11 @@ class Training:
         orders: Sequence[Ints],
         seed: Seed,
         cancel: threading.Event | None = None,
+        names: Sequence[Any] = (),
     ) -> None:
         self.learner, self.arguments, self.orders, self.seed = learner, arguments, orders, seed
         self.X, self.y, self.classes, self.cancel = X, y, classes, cancel
+        self.names = names or range(classes)  # the user's labels
         self.pairs: list[tuple[int, int]] = []
         self.present = np.arange(classes)  # the classes that a multiclass learner has seen
         self.units: list[Unit] = []

@@ -12,7 +12,7 @@ from bakeoff.core.contract.parameters import RATE_NAMES
 from bakeoff.core.fit.job import Job
 from bakeoff.core.grade.observing import Observation, Observer
 from bakeoff.core.numeric.arrays import Floats, Ints
-from bakeoff.core.results.document import Position
+from bakeoff.core.results.grades import Position
 
 ROWS_SCANNED = 300  # one by one; beyond them, by bisection
 NEAR_ZERO = 1e-10  # of the sizes of the terms in a score

@@ -24,7 +24,7 @@ from bakeoff.core.registry.estimators import estimator_learner, is_estimator
 from bakeoff.core.registry.files import learners_in, run_file
 from bakeoff.core.registry.libraries import library_learner
 from bakeoff.core.registry.plain_classes import class_learner, is_classifier
-from bakeoff.core.registry.state import fresh_copy
+from bakeoff.core.registry.state import fresh_copy, versions_named_by
 from bakeoff.core.results.report import Report
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ class Contents(Struct):
 
     learners: list[Profile]
     identities: list[str]  # equal for the same learner, wherever it was found
-    code: str  # a digest of the plugin's files
+    code: str  # a digest of the plugin's files, and the versions of the libraries that they use
     datasets: dict[str, str]  # name -> summary
     reports: dict[str, tuple[str, ...]]  # name -> extensions
     formats: dict[str, tuple[str, ...]]
@@ -116,10 +116,11 @@ def _own_files(address: Address, imported: Iterable[str]) -> dict[str, str]:
 def describe(address: Address) -> Contents:
     plugin, ours = load(address), address.kind == "built-in"
     code = _digest(plugin.files)
+    libraries = versions_named_by(sys.modules[name] for name in _modules.get(address, ()))
     return Contents(
         [learner.profile for learner in plugin.learners],
         ["" if address.trusted else _identity(learner, code) for learner in plugin.learners],
-        code,
+        f"{code} {libraries}",
         {
             name: with_defaults(summary_of(function), parameters_of(function, keyword_only=False))
             for name, function in plugin.datasets.items()

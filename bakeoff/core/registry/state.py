@@ -3,12 +3,13 @@
 import dis
 import hashlib
 import pickle
+import sys
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from copy import copy, deepcopy
 from itertools import pairwise
-from types import CodeType, FunctionType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -57,6 +58,19 @@ def outside_state(thing: Any) -> dict[str, bytes]:
             with suppress(Exception):  # a module, an open file or a lock holds no rows
                 digests[name] = hashlib.sha256(pickle.dumps(value)).digest()
     return digests
+
+
+def versions_named_by(modules: Iterable[object]) -> dict[str, str]:
+    """Of the libraries that these modules' globals come from."""
+    things = (thing for module in modules for thing in vars(module).values())
+    homes = {
+        t.__name__ if isinstance(t, ModuleType) else getattr(t, "__module__", "") for t in things
+    }
+    tops = sorted({str(home).partition(".")[0] for home in homes})
+    found = {
+        top: getattr(sys.modules.get(top), "__version__", None) for top in tops if top != "bakeoff"
+    }
+    return {top: str(version) for top, version in found.items() if version}
 
 
 def _attributes(kind: type) -> Iterator[tuple[str, Any]]:

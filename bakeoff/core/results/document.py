@@ -9,6 +9,8 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from bakeoff.core.contract.learner import Stop
+from bakeoff.core.results.grades import Position as Position
+from bakeoff.core.results.grades import Submission as Submission
 from bakeoff.core.results.options import Options, SplitKind
 
 FORMAT = 1
@@ -74,6 +76,11 @@ class DataSummary(Struct, kw_only=True):
     notes: list[str]
     sha256: str
     imbalanced: bool  # accuracy alone would flatter a majority guesser
+    own: bool = False  # a user's data, not bundled or generated
+    label_by_place: bool = False  # only its place spoke for the label
+    findings: list[str] = []  # of the audit: what was found and done, and how to undo it
+    positive: str | None = None  # the class whose precision, recall and F1 these are
+    balanced: bool = False  # the learners trained as if the classes were of one size
     protocol: Protocol | None = None
     scatter: Points | None = None  # two features in their own units
     plane: Points | None = None  # where regions are drawn; two features are their own plane
@@ -90,6 +97,7 @@ class Curves(Struct, kw_only=True):
     train_error: list[float] | None = None  # share of rows wrong at its end
     test_error: list[float] | None = None
     loss: Series | None = None
+    untrained: float | None = None  # the training error before any update
 
 
 class UpdateCurves(Struct, kw_only=True):
@@ -133,6 +141,14 @@ class Spread(Struct):
     std: float | None
 
 
+class Diagnostics(Struct, kw_only=True):
+    """Points of the curves of the pooled test predictions, each as (x, y)."""
+
+    roc: list[tuple[float, float]] = []
+    precision_recall: list[tuple[float, float]] = []  # recall, then precision
+    calibration: list[tuple[float, float]] = []  # the probability given, and the share found
+
+
 class LearnerResult(Struct, kw_only=True):
     """One learner on one dataset."""
 
@@ -147,6 +163,18 @@ class LearnerResult(Struct, kw_only=True):
     region: Region | None = None
     sweep_of: str | None = None  # the spec before the sweep's values were added
     swept: dict[str, str] = {}  # parameter -> value as typed
+    chosen: dict[str, int] = {}  # --tune: settings -> on how many splits; the commonest first
+    heaviest: dict[str, float] = {}  # input -> its weight for a standard step; the largest first
+    importance: dict[str, float] | None = None  # column -> what shuffling it costs, in the metric
+    diagnostics: Diagnostics | None = None
+
+
+class Best(Struct):
+    """The winner on a dataset, and its score on new data, less the luck of being chosen."""
+
+    learner: str
+    expected: float
+    interval: tuple[float, float]  # 95%
 
 
 class Comparison(Struct, kw_only=True):
@@ -180,22 +208,6 @@ class Overall(Struct, kw_only=True):
     verdict: str
 
 
-class Position(Struct):
-    epoch: int
-    row: int | None
-
-
-class Submission(Struct, kw_only=True):
-    file: str
-    verdict: Literal["match", "differs", "error", "timeout", "crashed", "interrupted"]
-    first_difference: Position | None = None
-    dataset: str | None = None  # where it differs or fails
-    expected: Series | None = None  # bias first
-    actual: Series | None = None
-    compared: str | None = None  # what the submission exposed
-    reason: str | None = None
-
-
 class Document(Struct, kw_only=True):
     format: int = FORMAT
     kind: Kind
@@ -207,6 +219,9 @@ class Document(Struct, kw_only=True):
     results: list[LearnerResult] = []
     comparisons: list[Comparison] = []
     verdicts: dict[str, str] = {}  # dataset -> plain sentences
+    best: dict[str, Best] = {}  # by dataset
     overall: Overall | None = None
+    unread: dict[str, str] = {}  # a study's file that could not be used -> why
     submissions: list[Submission] = []
     notes: list[str] = []
+    advice: list[str] = []  # what to do next

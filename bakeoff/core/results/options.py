@@ -21,7 +21,7 @@ GRADING_DEFAULTS = {
 
 COLUMNS, READING, LEARNERS = "Columns and classes", "Reading a file", "Learners"
 TRAINING, COMPARING, APART = "Training", "Comparing", "Keeping rows apart"
-GRADING, RUNNING, OUTPUT = "Grading", "Running", "Output"
+GRADING, RUNNING, STUDY, OUTPUT = "Grading", "Running", "Long studies", "Output"
 
 
 class Flag(NamedTuple):
@@ -70,7 +70,12 @@ class Options(Struct, frozen=True, kw_only=True):
 
     learners: Annotated[
         Words,
-        Flag(LEARNERS, "SPEC", "NAME or NAME:key=value,...; or 'all'.", ("--learner", "-l")),
+        Flag(
+            LEARNERS,
+            "SPEC",
+            "NAME or NAME:key=value,...; 'strong' or 'all' for several.",
+            ("--learner", "-l"),
+        ),
     ] = ()
     plugins: Annotated[Words, Flag(LEARNERS, "FILE.py", "Load a plugin file.", ("--plugin",))] = ()
     sweep: Annotated[Words, Flag(COMPARING, "KEY=A,B", "A row for each value of a parameter.")] = ()
@@ -123,9 +128,25 @@ class Options(Struct, frozen=True, kw_only=True):
         Flag(
             COMPARING,
             "NAME",
-            "What ranks: accuracy, balanced_accuracy, precision, recall, f1, mcc or roc_auc.",
+            "What ranks: accuracy, balanced_accuracy, precision, recall, f1, mcc, roc_auc, "
+            "average_precision or log_loss.",
         ),
     ] = None
+    significance: Annotated[
+        Literal["auto", "corrected-t"],
+        Flag(COMPARING, "TEST", "auto, or corrected-t for the test that papers cite."),
+    ] = "auto"
+    explain: Annotated[bool, Flag(COMPARING, "", "Show which columns the winner needs.")] = False
+    tune: Annotated[
+        bool, Flag(LEARNERS, "", "Choose each learner's parameters inside each training set.")
+    ] = False
+    transform: Annotated[
+        Words, Flag(TRAINING, "SPEC", "polynomial:degree=2, pca:n_components=9 or an import path.")
+    ] = ()
+    balance: Annotated[
+        Literal["auto", "on", "off"],
+        Flag(TRAINING, "WHEN", "Train as if the classes were of one size: auto, on or off."),
+    ] = "auto"
     trace: Annotated[bool, Flag(TRAINING, "", "Record the weights after every update.")] = False
     per_update: Annotated[
         bool, Flag(TRAINING, "", "Draw the training error after every update.")
@@ -161,9 +182,17 @@ class Destination(Struct, frozen=True, kw_only=True):
     ] = ()
     plots: Annotated[str | None, Flag(OUTPUT, "DIR", "Write every figure to this folder.")] = None
     save: Annotated[str | None, Flag(OUTPUT, "MODEL", "Save the model for predict.")] = None
+    feedback: Annotated[str | None, Flag(GRADING, "DIR", "Write a page for each student.")] = None
+    force: Annotated[bool, Flag(OUTPUT, "", "Replace a file that bakeoff did not write.")] = False
+    checkpoint: Annotated[
+        str | None, Flag(STUDY, "DIR", "Keep each finished fit here, and go on after a stop.")
+    ] = None
+    cluster: Annotated[str | None, Flag(STUDY, "ADDRESS", "Run the fits on this Dask cluster.")] = (
+        None
+    )
 
 
 def for_fitting(options: Options) -> Options:
     """Only the options that a fit reads, so that no other can change a task."""
-    names = ("epochs", "order", "scale", "tol", "seed", "trace", "per_update")
+    names = ("epochs", "order", "scale", "tol", "seed", "trace", "per_update", "transform")
     return Options(**{name: getattr(options, name) for name in names})

@@ -13,3 +13,5 @@ class Report(Struct, frozen=True):
     name: str
     extensions: tuple[str, ...]  # lower case, with the dot
     render: Callable[[Document], str | bytes]
+    # Given the datasets before any training, it raises InputError if it could not be drawn.
+    check: Callable[[Document], None] | None = None

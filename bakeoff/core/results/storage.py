@@ -13,7 +13,7 @@ from bakeoff.core.results.document import FORMAT, Document
 
 Saved = TypeVar("Saved")
 
-COMPARING_KEYS = ("metric", "results", "comparisons", "verdicts", "overall")
+COMPARING_KEYS = ("metric", "results", "comparisons", "verdicts", "best", "overall", "unread")
 KEYS_LEFT_OUT = {"inspect": (*COMPARING_KEYS, "submissions"), "grade": COMPARING_KEYS}
 
 

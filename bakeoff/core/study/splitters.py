@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,13 +45,18 @@ class Split:
 class Splitter:
     """The splits of one dataset."""
 
-    def __init__(self, data: Dataset, options: Options) -> None:
+    def __init__(self, data: Dataset, options: Options, custom: Any = None) -> None:
+        """`custom` is a scikit-learn splitter, which then decides alone."""
         self.data, self.options = data, options
         self.notes: list[str] = []
         self.sizes = np.bincount(data.y, minlength=len(data.schema.classes))
         self.folds, self.repeats, rows = 1, options.repeats or 1, len(data.y)
         self.kind: ProtocolKind
-        if options.train_only:
+        self.given = [] if custom is None else _splits_of(custom, data)
+        if self.given:
+            self.folds, self.repeats = len(self.given), 1
+            self.kind, text = "cv", f"{counted(self.folds, 'split')} by {type(custom).__name__}"
+        elif options.train_only:
             self.kind, text = "train-only", "all rows train, none test"
         elif data.test:
             source = "the same source" if data.test.name == data.name else data.test.name
@@ -100,7 +105,9 @@ class Splitter:
 
     def _rows(self, data: Dataset, repeat: int) -> Iterator[tuple[Ints, Ints]]:
         rows, seed = len(data.y), self.options.seed
-        if self.kind == "cv":
+        if self.given:
+            yield from self.given
+        elif self.kind == "cv":
             fold_of = _deal(data.y, self.folds, (seed, repeat))
             for fold in range(self.folds):
                 yield np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold)
@@ -143,6 +150,22 @@ class Splitter:
                 if absent := [data.schema.classes[c] for c in np.flatnonzero(sizes == 0)]:
                     which = counted(len(absent), "class")
                     self.notes.append(f"The {part} rows lack {which}: {listed(absent)}.")
+
+
+def _splits_of(custom: Any, data: Dataset) -> list[tuple[Ints, Ints]]:
+    takes_groups = (
+        "groups" in custom.get_metadata_routing().consumes("split", ["groups"])
+        if hasattr(custom, "get_metadata_routing")
+        else True
+    )
+    try:
+        pairs = list(custom.split(data.X, data.y, data.groups if takes_groups else None))
+    except ValueError as error:
+        raise InputError(f"{type(custom).__name__}: {error}") from None
+    splits = [(np.asarray(train, np.int64), np.asarray(test, np.int64)) for train, test in pairs]
+    if not splits or not all(len(rows) for split in splits for rows in split):
+        raise InputError(f"{type(custom).__name__} left no rows to train or to test on")
+    return splits
 
 
 def _deal(y: Ints, folds: int, seed: Seed) -> NDArray[np.int32]:

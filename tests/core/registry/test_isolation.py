@@ -75,7 +75,10 @@ def test_the_seed_covers_the_global_generators_and_leaves_them_as_they_were():
 
 @pytest.mark.parametrize(
     ("answer", "names"),
-    [("[SVC(C=1), SVC(gamma=1e9)]", ["SVC", "SVC-2"]), ("dict(a=SVC(), b=SVC(gamma=1e9))", ["a", "b"])],
+    [
+        ("[SVC(C=1), SVC(gamma=1e9)]", ["SVC", "SVC-2"]),
+        ("dict(a=SVC(), b=SVC(gamma=1e9))", ["a", "b"]),
+    ],
 )
 def test_instances_of_one_class_stay_apart(answer, names):
     source = "import bakeoff\nfrom sklearn.svm import SVC\n@bakeoff.hookimpl\n"
