@@ -12,12 +12,10 @@ from bakeoff.core.fit.geometry import Plane, Sample
 from bakeoff.core.registry.choosing import Wanted, choose, swept, with_baseline
 from bakeoff.core.registry.spec import LearnerSpec
 from bakeoff.core.results.document import DataSummary, Document, LearnerResult
-from bakeoff.core.study import verdict
-from bakeoff.core.study.overall import across_datasets
+from bakeoff.core.study.judging import judge, judge_overall
 from bakeoff.core.study.race import Race
 from bakeoff.core.study.sources import Supply, open_supplies
 from bakeoff.core.study.splitters import Splitter
-from bakeoff.core.study.standings import rank, result_of
 from bakeoff.core.study.summary import summarise
 from bakeoff.core.study.workload import Workload
 
@@ -49,14 +47,9 @@ def compare(
     document.metric = metric = options.metric or _default_metric(splitters)
     for supply, splitter, field in zip(supplies, splitters, fields, strict=True):
         heat = run_heat(session, document, supply, splitter, field, len(supplies))
-        pairs = verdict.compare_pairs(heat.results, heat.race, metric)
-        document.comparisons += pairs
-        document.verdicts[heat.summary.name] = verdict.sentences(
-            heat.results, pairs, splitter, metric
-        )
         if session.workers.cancel.is_set():
             break
-    document.overall = across_datasets(document.results, metric, not options.train_only)
+    judge_overall(heat.race, document)
     if metric != (options.metric or "accuracy"):
         document.notes.append(
             f"One class has {LOPSIDED:.0%} or more of the rows, so balanced accuracy ranks the "
@@ -109,10 +102,8 @@ def run_heat(
     race = Race(supply, splitter, specs, session.workers, workload, plane, keep, session.progress)
     race.run()
     summary.protocol = replace(splitter.protocol, splits=race.splits)
-    results = [result_of(tally, race) for tally in race.tallies]
-    rank(results, document.metric)
+    results = judge(race, document)
     document.datasets.append(summary)
-    document.results += results
     if session.workers.cancel.is_set():
         done = f"{race.splits} of {splitter.protocol.splits} splits"
         document.notes.append(
