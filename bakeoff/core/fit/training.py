@@ -28,6 +28,7 @@ class Feed:
     def __init__(self, orders: Sequence[Ints], subset: Ints | None) -> None:
         self.orders, self.subset, self.budget = orders, subset, len(orders)
         self.taken, self.ran_out = 0, False
+        self.shared = False  # other classes' learners want each block of rows while it is in cache
 
     def __iter__(self) -> "Feed":
         return self
@@ -55,6 +56,8 @@ class Unit:
         self.fresh = False  # the step is from the latest epoch
         self.yields = 0
         learner, arguments = training.learner, dict(training.arguments)
+        is_large = len(y) * X.shape[1] > kernels.BLOCK_CELLS
+        self.feed.shared = training.classes > 2 and is_large and learner.pauses
         for name, parameter in learner.profile.parameters.items():
             if parameter.required and name not in arguments:
                 raise ContractError(

@@ -74,13 +74,19 @@ def open_supplies(
     return supplies
 
 
-def open_table(name: str, options: Options, registry: Registry, like: Schema) -> Table:
+def open_table(
+    name: str, options: Options, registry: Registry, like: Schema, *, every_row: bool = False
+) -> Table:
     """A second table, to be matched with the columns of a first."""
-    return _find(name, options, registry, like)[0](0)[0]
+    return _find(name, options, registry, like, every_row)[0](0)[0]
 
 
 def _find(
-    data: str | Table, options: Options, registry: Registry, like: Schema | None = None
+    data: str | Table,
+    options: Options,
+    registry: Registry,
+    like: Schema | None = None,
+    every_row: bool = False,
 ) -> tuple[Draw, bool]:
     """How to get the rows, and whether they are drawn at random."""
     if isinstance(data, Table):
@@ -92,7 +98,10 @@ def _find(
     if found is None:
         if not (is_file or os.path.isdir(data)):
             raise _not_found(data, registry)
-        return lambda _: (read_file(data, registry.formats, options, like), None), False
+        return lambda _: (
+            read_file(data, registry.formats, options, like, every_row=every_row),
+            None,
+        ), False
     address, function = found
     name, settings = parse_spec(data)
     arguments = bind(name, parameters_of(function, keyword_only=False), settings)
