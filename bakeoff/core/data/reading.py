@@ -12,7 +12,6 @@ from bakeoff.core.contract.errors import InputError
 from bakeoff.core.data.conforming import as_in_training
 from bakeoff.core.data.dataset import Schema
 from bakeoff.core.data.in_memory import table_from
-from bakeoff.core.data.limits import check_size
 from bakeoff.core.data.source import Source, extension_of
 from bakeoff.core.data.table import Table
 from bakeoff.core.data.unpacking import unpacked
@@ -85,5 +84,5 @@ def _as_table(data: Any, name: str, reading: str) -> Table:
     else:
         table = table_from(name, *(data if isinstance(data, tuple) else [data]))
         table.reading = reading
-    check_size(name, len(table), len(table.columns))
+    table.check_size()
     return table
