@@ -67,6 +67,7 @@ class Table:
     points_may_group: bool = False  # the source is of a kind that writes 1234 as 1.234
     notes: list[str] = field(default_factory=list)
     blank: list[int] = field(default_factory=list)  # rows that hold no data but keep their place
+    unused: dict[int, str] = field(default_factory=dict)  # columns that the source says are no data
     names: list[str] = field(init=False)
 
     def __post_init__(self) -> None:
