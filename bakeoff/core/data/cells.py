@@ -1,7 +1,7 @@
 """Decides whether a column holds numbers or categories, and reads its cells as such."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -10,9 +10,10 @@ from bakeoff.core.contract.errors import listed
 from bakeoff.core.data.dataset import Feature
 from bakeoff.core.data.numerals import (
     Numeral,
+    category_name,
     evident_mark,
     is_ambiguous,
-    number_name,
+    missing_numbers,
     parse_number,
 )
 from bakeoff.core.data.spellings import (
@@ -23,9 +24,9 @@ from bakeoff.core.data.spellings import (
     missing_among,
     usual_spellings,
 )
-from bakeoff.core.data.table import Table, Texts, as_texts
+from bakeoff.core.data.table import Column, Table, Texts, as_texts
 from bakeoff.core.data.values import GLANCE, Values
-from bakeoff.core.numeric.arrays import Floats
+from bakeoff.core.numeric.arrays import Bools, Floats
 from bakeoff.core.results.options import Options
 
 STRAY_SHARE = 0.05
@@ -39,6 +40,7 @@ class Cells:
     def __init__(self, table: Table, options: Options) -> None:
         self.table = table
         self.options = options
+        self._missing_numbers = missing_numbers(options.missing)
 
     def values(self, position: int, *, categorical: bool = False) -> Values:
         """A column as what it appears to be, or as categories if told so."""
@@ -49,7 +51,7 @@ class Cells:
         if categorical:
             return self.categories(position)
         mark = self.mark(position)
-        first = () if column.categorical else column.spellings[:GLANCE]
+        first = () if column.categorical or column.exact else column.spellings[:GLANCE]
         numbers = sum(bool(parse_number(spelling, mark)) for spelling in first)
         if len(column.spellings) > GLANCE and numbers < GLANCE / 2:
             return self.as_written(position)  # most such columns are dropped
@@ -79,7 +81,7 @@ class Cells:
     def as_written(self, position: int) -> Values:
         """A column of words, at little cost for each of them."""
         texts = as_texts(self.table.columns[position])
-        missing = self.missing(texts.spellings)
+        missing = self.missing(texts.spellings, exact=texts.exact)
         data = np.arange(len(texts.spellings), dtype=np.float64)
         if missing:
             data[[spelling in missing for spelling in texts.spellings]] = np.nan
@@ -90,11 +92,47 @@ class Cells:
         """The column as it is used, once it is known not to be dropped."""
         return self.categories(column.feature.position) if column.raw else column
 
-    def categories(self, position: int) -> Values:
+    def as_label(self, column: Values) -> Values:
+        """The column with its classes named as they were written: 007, 1.10, or 2D."""
+        position = column.feature.position
+        texts = self.table.columns[position]
+        if not isinstance(texts, Texts):
+            return column.checked()
+        if not column.checked().is_words:
+            return self.categories(position, column.gaps)
+        label = self.settled(column)
+        if (
+            "NA" in texts.spellings
+            and "NA" not in label.category_names
+            and not self.options.missing
+        ):
+            label.notes.append(
+                f"'NA' in '{label.name}' is missing; --missing '?' makes it a class."
+            )
+        return label
+
+    def aside(self, column: Values, rows: Bools) -> Column:
+        """Numbers as they were read, and words as they were written."""
+        cells = self.table.columns[column.feature.position] if column.is_words else column.data
+        return cells if rows.all() else cells[rows]
+
+    def sentences(self, position: int, rows: Bools | slice = slice(None)) -> Values:
+        """A text feature, of these rows."""
+        cells = as_texts(self.table.columns[position])[rows]
+        texts = _tally(cells)
+        for word in self.missing(list(texts)):
+            del texts[word]
+        feature = Feature(self.table.names[position], position, text=True)
+        return Values(feature, _positions(cells, texts, {}), texts=np.array(list(texts), object))
+
+    def categories(self, position: int, gaps: Bools | None = None) -> Values:
+        """`gaps` are rows already known to be missing."""
         name = self.table.names[position]
         texts = self.named_cells(position)
+        if gaps is not None and gaps.any():
+            texts = Texts([*texts.spellings, ""], np.where(gaps, len(texts.spellings), texts.codes))
         counts = _tally(texts)
-        missing = self.missing(texts.spellings)
+        missing = self.missing(texts.spellings, exact=texts.exact)
         kept = set() if self.options.missing else meant_as_categories(missing, counts)
         notes = [
             f"'{word}' in '{name}' is read as a category; --missing {word} makes it missing."
@@ -102,62 +140,62 @@ class Cells:
         ]
         for word in missing - kept:
             del counts[word]
-        usual = {} if self.options.exact_text else usual_spellings(counts)
+        usual = {} if self.options.exact_text or texts.exact else usual_spellings(counts)
         if usual:
             merges = listed(f"'{variant}' as '{spelling}'" for variant, spelling in usual.items())
             notes.append(f"Read {merges} in '{name}'; --exact-text keeps them apart.")
         categories = tuple(in_order(word for word in counts if word not in usual))
-        positions = {category: float(at) for at, category in enumerate(categories)}
-        data = np.array([positions.get(usual.get(s, s), np.nan) for s in texts.spellings])
         feature = Feature(name, position, categories, self.mark(position))
-        return Values(feature, data[texts.codes], notes=notes)
+        return Values(feature, _positions(texts, categories, usual), notes=notes)
 
     def named_cells(self, position: int, known_mark: str | None = None) -> Texts:
         """A column as text, with each number under its one name."""
         column = self.table.columns[position]
         texts = as_texts(column)
+        if texts.exact:
+            return texts
         mark = self.mark(position, known_mark) if isinstance(column, Texts) else "."
 
         def name_of(spelling: str) -> str:
             numeral = None if spelling[:1].isalpha() else parse_number(spelling, mark)
             if numeral is None or numeral.unit or np.isinf(numeral.value):
                 return spelling
-            return "" if numeral.value in self._missing_numbers else number_name(numeral.value)
+            if numeral.value in self._missing_numbers:
+                return ""
+            return category_name(spelling, numeral.value, mark)
 
         return Texts([name_of(spelling) for spelling in texts.spellings], texts.codes)
 
-    def missing(self, spellings: Sequence[str]) -> set[str]:
-        return missing_among(spellings, self.options.missing or MISSING_WORDS)
+    def missing(self, spellings: Sequence[str], *, exact: bool = False) -> set[str]:
+        return missing_among(spellings, self.options.missing or (() if exact else MISSING_WORDS))
 
     def mark(self, position: int, known_mark: str | None = None) -> str:
         return self._settled_mark(position) or known_mark or "."
+
+    @property
+    def knows_mark(self) -> bool:
+        """Whether an option or any cell says which decimal mark is used."""
+        return bool(self.options.decimal or self._marks_seen)
 
     def complaint(self, position: int, row: int, what: str) -> str:
         table = self.table
         return f"{table.name}, {table.place([row])}: '{table.names[position]}' has {what}"
 
     def _settled_mark(self, position: int) -> str | None:
-        return self.options.decimal or self._own_marks[position] or self._file_mark
+        return self.options.decimal or self._own_marks.get(position) or self._file_mark
 
     @cached_property
-    def _own_marks(self) -> list[str | None]:
-        return [
-            evident_mark(column.spellings) if isinstance(column, Texts) else None
-            for column in self.table.columns
-        ]
+    def _own_marks(self) -> dict[int, str | None]:
+        written = self.table.written().items()
+        return {at: evident_mark(texts.spellings) for at, texts in written if not texts.exact}
 
     @cached_property
     def _marks_seen(self) -> set[str]:
-        return {mark for mark in (self.table.decimal, *self._own_marks) if mark}
+        return {mark for mark in (self.table.decimal, *self._own_marks.values()) if mark}
 
     @cached_property
     def _file_mark(self) -> str | None:
         return next(iter(self._marks_seen)) if len(self._marks_seen) == 1 else None
-
-    @cached_property
-    def _missing_numbers(self) -> list[float]:
-        numerals = (parse_number(word.strip(), ".") for word in self.options.missing)
-        return [numeral.value for numeral in numerals if numeral]
 
     def _parse(self, position: int, texts: Texts, mark: str) -> tuple[Values, Counter[str]]:
         """The column's numbers, and a count of the cells that are neither numbers nor missing."""
@@ -226,6 +264,12 @@ def _tally(texts: Texts) -> Counter[str]:
     return counts
 
 
+def _positions(texts: Texts, names: Iterable[str], usual: Mapping[str, str]) -> Floats:
+    """Each cell's position among `names`, under its usual spelling; NaN if it is not there."""
+    positions = {name: float(at) for at, name in enumerate(names)}
+    return np.array([positions.get(usual.get(s, s), np.nan) for s in texts.spellings])[texts.codes]
+
+
 def _first_row(texts: Texts, spellings: set[str]) -> int:
     return int(np.array([s in spellings for s in texts.spellings])[texts.codes].argmax())
 
@@ -250,7 +294,8 @@ def _are_strays(words: Counter[str], numbers: Values) -> bool:
 
 
 def _number_notes(feature: Feature, numerals: dict[str, Numeral]) -> list[str]:
-    for spelling, numeral in numerals.items():
-        if numeral.unit or numeral.grouped:
-            return [f"Read '{spelling}' in '{feature.name}' as {number_name(numeral.value)}."]
+    if feature.unit:
+        return [f"Read '{feature.name}' as numbers in {feature.unit}."]
+    if any(numeral.grouped for numeral in numerals.values()):
+        return [f"Read '{feature.name}' as numbers with thousands separators."]
     return []

@@ -68,8 +68,6 @@ def dropped_row_notes(
 def _find_class(name: str, classes: list[str]) -> str:
     numeral = parse_number(name.strip(), ".")
     spelling = number_name(numeral.value) if numeral and not numeral.unit else name.strip()
-    lookup = Lookup(classes)
-    for candidate in (name, spelling):
-        if (position := lookup.find(candidate)) is not None:
-            return classes[position]
-    raise unknown("class", name, classes)
+    if (position := Lookup(classes).find(name, name.strip(), spelling)) is None:
+        raise unknown("class", name, classes)
+    return classes[position]

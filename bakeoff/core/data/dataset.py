@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from bakeoff.core.contract.errors import InputError, listed
+from bakeoff.core.contract.errors import InputError, counted, listed
 from bakeoff.core.data.limits import check_size
 from bakeoff.core.data.table import Column
 from bakeoff.core.numeric.arrays import Floats, Ints, Sparse
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 POOL = "(other)"
+UNSEEN = -1.0  # in `X`, a category that the schema lacks
+MOST_NOTES = 20
 
 
 class Feature(msgspec.Struct, frozen=True):
@@ -32,6 +34,7 @@ class Feature(msgspec.Struct, frozen=True):
     unit: str = ""  # the currency or unit written in each of its cells
     text: bool = False  # sentences, which `Dataset.texts` holds
     pooled: bool = False  # its last category, POOL, stands for all rare and unseen values
+    span: tuple[float, float] | None = None  # round figures that enclose its numbers
 
 
 class Schema(msgspec.Struct, frozen=True):
@@ -47,6 +50,8 @@ class Schema(msgspec.Struct, frozen=True):
     omitted_classes: tuple[str, ...] = ()  # left out by --classes
     missing: tuple[str, ...] = ()  # --missing and --exact-text, as given in training
     exact_text: bool = False
+    points_may_group: bool | None = None  # as in `Table`; None if nothing settled a decimal mark
+    sparse: bool = False
 
 
 @dataclass
@@ -62,6 +67,7 @@ class Dataset:
     notes: list[str] = field(default_factory=list)  # each dropped row and other guess
     texts: dict[int, NDArray[np.object_]] = field(default_factory=dict)  # by column of `X`
     aside: dict[str, Column] = field(default_factory=dict)  # cells that `X` lacks, such as ids
+    left_out: dict[str, Column] = field(default_factory=dict)  # likewise, by the user's choice
     groups_column: str | None = None  # the name, in `aside`, of the column that --groups means
     time_column: str | None = None  # and of the one that --time means
     label_by_place: bool = False  # only its place spoke for the label
@@ -97,6 +103,7 @@ class Dataset:
             X=self.X.take(rows, axis=0) if isinstance(self.X, np.ndarray) else self.X[rows],
             y=self.y[rows],
             aside={},
+            left_out={},
             groups=None if self.groups is None else self.groups[rows],
             time=None if self.time is None else self.time[rows],
             test=None,
@@ -148,7 +155,7 @@ class Dataset:
         if feature.text:
             words = [*self.texts[at], ""]  # vectorisers refuse NaN
         elif feature.categories is not None:
-            words = [*feature.categories, np.nan, POOL]  # a category new to the schema is -1
+            words = [*feature.categories, np.nan, POOL]  # the last is at UNSEEN
         else:
             return column
         missing = len(words) - (1 if feature.text else 2)
@@ -158,3 +165,10 @@ class Dataset:
 def no_feature_left(source: str, dropped: Mapping[str, str]) -> InputError:
     reasons = listed(f"'{name}' ({reason})" for name, reason in dropped.items())
     return InputError(f"{source}: no feature is left without {reasons}; see --features")
+
+
+def in_brief(notes: list[str]) -> list[str]:
+    """Notes on single columns, of which a wide table may have thousands."""
+    if len(notes) <= MOST_NOTES:
+        return notes
+    return [*notes[:3], f"There are {counted(len(notes) - 3, 'more note')} on single columns."]

@@ -1,4 +1,4 @@
-"""Makes a table of a DataFrame, a dict of columns or a 2-D array."""
+"""Makes a table of a data frame, a dict of columns, a 2-D array or a sparse matrix."""
 
 from collections.abc import Mapping
 from numbers import Real
@@ -7,16 +7,19 @@ from typing import Any
 import numpy as np
 
 from bakeoff.core.contract.errors import InputError
-from bakeoff.core.data.limits import check_size
+from bakeoff.core.data.limits import check_sparse_size
 from bakeoff.core.data.numerals import spell_number
-from bakeoff.core.data.table import Column, Table, Texts
+from bakeoff.core.data.table import Column, SparseColumns, Table, Texts
+from bakeoff.core.numeric.arrays import is_sparse
 
 
 def table_from(name: str, data: Any, y: Any = None, *, label: str | None = None) -> Table:
     """`y`, or else the column of `data` named `label`, is the declared label."""
+    if is_sparse(data):
+        return _sparse_table(name, data, y)
     headers, sources, named = _split(name, data)
     if y is not None:
-        headers.append(str(getattr(y, "name", None) or "label"))
+        headers.append(_label_name(y))
         sources.append(y)
     columns = [column_from(*pair) for pair in zip(headers, sources, strict=True)]
     for header, column in zip(headers, columns, strict=True):
@@ -39,6 +42,8 @@ def table_from(name: str, data: Any, y: Any = None, *, label: str | None = None)
 def column_from(header: str, source: Any) -> Column:
     if _is_pandas(source) and source.ndim == 1:
         return _series_column(source)
+    if _is_foreign(source) and not hasattr(type(source), "columns"):
+        return _foreign_column(source)
     array = _array(source)
     if array.ndim == 2 and array.shape[1] == 1:
         array = array[:, 0]
@@ -70,6 +75,49 @@ def cell_text(cell: object) -> str:
 
 def _is_pandas(source: object) -> bool:
     return hasattr(source, "iloc") or type(source).__module__.startswith("pandas")
+
+
+def _is_foreign(source: object) -> bool:
+    """Whether it is a frame or a column of polars, Arrow or another library that narwhals knows."""
+    signs = ("__arrow_c_stream__", "__arrow_c_array__", "collect_schema")
+    return not _is_pandas(source) and any(hasattr(type(source), sign) for sign in signs)
+
+
+def _label_name(y: object) -> str:
+    return str(getattr(y, "name", None) or "label")
+
+
+def _numbered(count: int) -> list[str]:
+    return [f"x{number}" for number in range(1, count + 1)]
+
+
+def _sparse_table(name: str, data: Any, y: Any) -> Table:
+    from scipy.sparse import csr_array
+
+    if data.ndim != 2 or data.dtype.kind == "c":
+        raise InputError(f"{name} must be a matrix of real numbers, one column a feature")
+    rows, width = data.shape
+    check_sparse_size(name, width, data.nnz)
+    matrix = csr_array(data, dtype=np.float64, copy=True)
+    matrix.sum_duplicates()
+    labels = [] if y is None else [column_from(_label_name(y), y)]
+    if labels and len(labels[0]) != rows:
+        raise InputError(f"{name} has {rows:,} rows, but there are {len(labels[0]):,} labels")
+    headers = _numbered(width) + [_label_name(y)] * len(labels)
+    columns = SparseColumns(matrix, labels)
+    return Table(name, headers, columns, "a sparse matrix", False, width if labels else None)
+
+
+def _foreign_column(source: Any) -> Column:
+    import narwhals
+
+    series = narwhals.from_native(source, series_only=True, pass_through=True)
+    if not isinstance(series, narwhals.Series):
+        return column_from("", np.asarray(source))
+    if series.dtype.is_numeric():
+        return np.asarray(series.cast(narwhals.Float64).to_numpy(), dtype=np.float64)
+    categorical = series.dtype in (narwhals.Categorical, narwhals.Enum)
+    return Texts.of(map(cell_text, series.to_list()), categorical=categorical)
 
 
 def _series_column(source: Any) -> Column:
@@ -105,9 +153,12 @@ def _split(name: str, data: Any) -> tuple[list[str], list[Any], bool]:
         columns = [column for _, column in data.items()]
         if list(data.columns) != list(range(len(columns))):
             return [str(key) for key in data.columns], columns, True
-    elif hasattr(data, "toarray"):
-        check_size(name, *data.shape)
-        columns = list(data.toarray().T)
+    elif _is_foreign(data) and hasattr(type(data), "columns"):
+        import narwhals
+
+        frame = narwhals.from_native(data)
+        frame = frame.collect() if isinstance(frame, narwhals.LazyFrame) else frame
+        return frame.columns, list(frame.iter_columns()), True
     else:
         array = _array(data)
         if array.dtype.names:
@@ -118,4 +169,4 @@ def _split(name: str, data: Any) -> tuple[list[str], list[Any], bool]:
                 f"not a {type(data).__name__} of shape {array.shape}"
             )
         columns = list(array.T)
-    return [f"x{number}" for number in range(1, len(columns) + 1)], columns, False
+    return _numbered(len(columns)), columns, False

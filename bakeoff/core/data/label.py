@@ -1,81 +1,95 @@
-"""Chooses the label column, and refuses where the signs conflict."""
+"""Chooses the label column, if one stands out by its name, the file's name, its place and shape."""
 
 import re
+from collections.abc import Mapping
+from pathlib import PurePath
+from typing import NamedTuple
 
-from bakeoff.core.contract.errors import InputError, listed
-from bakeoff.core.data.dropping import reason_to_drop
-from bakeoff.core.data.spellings import folded
+import numpy as np
+
+from bakeoff.core.contract.errors import InputError, counted, listed
+from bakeoff.core.data.dropping import (
+    has_own_name,
+    holds_sentences,
+    is_nearly_empty,
+    reason_to_drop,
+    words_of,
+)
 from bakeoff.core.data.table import Table
 from bakeoff.core.data.values import Values
 
 SURE_NAMES = re.compile(r"(?:class |target |true )?(?:labels?|targets?)(?: name| class)?|标签")
-# As often a property of the row, like a passenger's class, as the thing to predict.
 LIKELY_NAMES = re.compile(
     r"class(?:es|e| name)?|clase|klasse|species|esp[eé]cie|variety|diagnosis|outcome|survived"
     r"|churn|r[oó]tulo|etiqueta|类别"
 )
-DOUBTFUL_NAMES = ("class", "classe", "clase", "klasse", "y", "类别")
+# As often a property of the row, like a passenger's class, as the thing to predict.
+DOUBTFUL_NAMES = re.compile(r"classe?|clase|klasse|类别|y|attrition|fraud|spam|sentiment")
+HINTS = re.compile(
+    r"type|kind|category|status|result|response|decision|choice|default|risk|quality"
+    r"|died|dead|survive|exited|approved|purchased?"
+)
+SURE, LIKELY, DOUBTFUL, HINT, IN_FILE_NAME = 12, 9, 6, 2, 4
+NAMES = ((SURE_NAMES, SURE), (DOUBTFUL_NAMES, DOUBTFUL), (LIKELY_NAMES, LIKELY), (HINTS, HINT))
+LAST, AT_AN_END = 5, 1
+TWO_VALUES, TELLING_WORDS = 2, 3
+ENOUGH, LEAD = 4, 2
+
 MOST_NUMBERED_CLASSES = 30
 MOST_GUESSED_CLASSES = 100
 FEW_CLASSES = 10
+UNEVEN = 5  # the most common value over the rarest, in a count
 
 
-def guess_label(table: Table, columns: list[Values]) -> Values:
-    # A column with neither name nor cells is only a margin.
-    columns = [c for c in columns if table.headers[c.feature.position] or not c.gaps.all()]
-    if not columns:
-        raise InputError(f"{table.name} has no column left to be the label")
-    last = columns[-1]
-    has_x = any(_plain_name(column) == "x" for column in columns)
-    first = next((column for column in columns if not reason_to_drop(table, column)), last)
+class UndecidedLabel(InputError):
+    """No column stands out. The message holds no cell's value, but the descriptions do."""
 
-    named = [column for column in columns if _is_named_like_label(column, has_x)]
-    if len(named) > 1:
-        if SURE_NAMES.fullmatch(_plain_name(last)):
-            return last
-        raise _undecided(table, "several columns are named like one", named)
-    if named:
-        (choice,) = named
-        doubtful = last is not choice and _plain_name(choice) in DOUBTFUL_NAMES
-        rival = doubtful and _looks_like_classes(last)
-        if rival and (choice is not first or len(last.distinct) == 2):
-            why = f"'{choice.name}' is named like one, but '{last.name}' comes last"
-            raise _undecided(table, why, [choice, last])
-        return choice
-    return _unnamed_label(table, columns, first, has_x=has_x)
+    def __init__(self, message: str, descriptions: Mapping[str, str] | None = None) -> None:
+        super().__init__(message)
+        self.descriptions = dict(descriptions or {})
+        self.candidates = list(self.descriptions)  # best first
 
 
-def _unnamed_label(table: Table, columns: list[Values], first: Values, *, has_x: bool) -> Values:
-    last = columns[-1]
-    candidates = [column for column in columns if _looks_like_classes(column)]
-    if candidates and candidates[-1] is last:
-        if last.gaps.any():
-            gap = table.place([int(last.gaps.argmax())])
-            raise _undecided(table, f"the last column has no value in {gap}", candidates)
-        is_coordinate = has_x and _plain_name(last) == "y" and not last.is_text
-        if is_coordinate and any(_plain_name(column) not in ("x", "y") for column in candidates):
-            raise _undecided(table, f"'{last.name}' may be a coordinate", candidates)
-        if _leads_with_label(table, first, candidates):
-            why = "the first column looks more like classes than the last"
-            raise _undecided(table, why, [first, last])
-        return last
-    if last.is_constant and not last.gaps.all():
-        if not candidates:
-            return last
-        raise _undecided(table, "the last column never varies", [*candidates, last])
-    last.checked()
-    if last.is_text and not reason_to_drop(table, last):
-        raise _undecided(table, "the last column has very many classes", [*candidates, last])
-    if last.gaps.all():
-        raise _undecided(table, f"the last column, '{last.name}', is empty", candidates)
-    if len(candidates) == 1:
-        return candidates[0]
-    raise _undecided(table, f"the last column, '{last.name}', is not classes", candidates)
+class Claim(NamedTuple):
+    """A column's points."""
+
+    column: Values
+    name: int
+    file_name: int
+    place: int
+    shape: int
+
+    @property
+    def points(self) -> int:
+        return self.name + self.file_name + self.place + self.shape
+
+    @property
+    def is_named(self) -> bool:
+        return bool(self.name or self.file_name)
+
+
+def guess_label(table: Table, columns: list[Values]) -> tuple[Values, bool]:
+    """The label, and whether only its place set it above the other candidates."""
+    claims = sorted(_claims(table, columns), key=lambda claim: -claim.points)
+    opening = f"{table.name}: cannot tell which column is the label"
+    if not claims:
+        for column in columns[-1:]:
+            column.checked()
+        raise InputError(f"{opening}, as none looks like classes; name it with --target")
+    best, *rivals = claims
+    if not _stands_out(best, rivals):
+        claims.sort(key=lambda claim: not claim.is_named)  # place has proved a poor guide here
+        names = listed(f"'{claim.column.name}'" for claim in claims)
+        raise UndecidedLabel(
+            f"{opening}; name it with --target. The likeliest come first: {names}",
+            {claim.column.name: _description(claim.column) for claim in claims},
+        )
+    return best.column, bool(rivals) and not best.is_named
 
 
 def refuse_measurement(table: Table, label: Values) -> None:
     count, rows = len(label.distinct), len(label.present)
-    if label.is_text:
+    if label.is_words:
         fits = count <= max(FEW_CLASSES, 0.9 * rows)
     elif label.is_whole:
         most = MOST_NUMBERED_CLASSES if not _counts_up(label) else rows
@@ -85,33 +99,71 @@ def refuse_measurement(table: Table, label: Values) -> None:
     if not fits:
         raise InputError(
             f"{table.name}: '{label.name}' has {count:,} different values in {rows:,} rows, so it "
-            f"is {'an identifier' if label.is_text else 'a measurement'} and no label; choose "
+            f"is {'an identifier' if label.is_words else 'a measurement'} and no label; choose "
             "another with --target, or insist with --categorical"
         )
 
 
-def _plain_name(column: Values) -> str:
-    return folded(re.sub(r"[_.\-:]", " ", column.name))
+def _stands_out(best: Claim, rivals: list[Claim]) -> bool:
+    if not rivals:
+        return best.is_named or best.column.is_constant or _looks_like_classes(best.column)
+    contested = best.name < SURE and any(rival.name >= DOUBTFUL for rival in rivals)
+    return not contested and best.points >= max(ENOUGH, rivals[0].points + LEAD)
 
 
-def _is_named_like_label(column: Values, has_x: bool) -> bool:
-    name = _plain_name(column)
-    if name == "y":
-        return not has_x and _looks_like_classes(column)
-    return bool(SURE_NAMES.fullmatch(name) or LIKELY_NAMES.fullmatch(name))
+def _claims(table: Table, columns: list[Values]) -> list[Claim]:
+    """One for each column that looks like classes or is named like a label."""
+    filled = [column for column in columns if not is_nearly_empty(table, column)]
+    usable = {column.name: column for column in filled if not reason_to_drop(table, column)}
+    first, last = next(iter(usable.values()), None), next(reversed(filled), None)
+    only_words = sum(column.is_words for column in usable.values()) == 1
+    has_x = any(words_of(column.name) == "x" for column in columns)
+    file_name = f" {words_of(PurePath(table.name).stem)} "
+
+    claims: list[Claim] = []
+    for column in columns:
+        name = words_of(column.name)
+        fits = column.name in usable and _looks_like_classes(column)
+        by_name = 0 if name == "y" and (has_x or not fits) else _name_points(name)
+        # A label may have too few classes, or too many, to look like one.
+        odd = column is last and (column.is_constant or (column.is_words and column.name in usable))
+        if not (
+            fits
+            or by_name >= DOUBTFUL
+            or (odd and not column.problem and not holds_sentences(column))
+        ):
+            continue
+        place = AT_AN_END if column is first or column is last else 0
+        if fits and column is last:
+            is_coordinate = has_x and name == "y" and not column.is_words and len(filled) > 2
+            may_be_count = table.named or any(claim.place for claim in claims)
+            doubts = (
+                is_coordinate or column.gaps.any() or _ends_unfilled(table, columns),
+                may_be_count and _looks_like_count(column),
+            )
+            place = AT_AN_END if any(doubts) else LAST
+        shape = TWO_VALUES if fits and len(column.distinct) == 2 else 0
+        if fits and column.is_words and not table.named and (shape or only_words):
+            shape = TELLING_WORDS
+        in_file_name = table.named and len(name) > 2 and f" {name} " in file_name
+        claims.append(Claim(column, by_name, IN_FILE_NAME * in_file_name, place, shape))
+    return claims
 
 
-def _counts_up(column: Values) -> bool:
-    """Whether whole numbers run from 0 or 1 without a gap, as numbered classes do."""
-    values = column.distinct
-    return len(values) > 0 and values[0] in (0, 1) and values[-1] - values[0] + 1 == len(values)
+def _name_points(name: str) -> int:
+    return next((points for names, points in NAMES if names.fullmatch(name.removeprefix("is "))), 0)
+
+
+def _ends_unfilled(table: Table, columns: list[Values]) -> bool:
+    """Whether the last column has a name and no cells, as in rows that await their labels."""
+    return has_own_name(table, columns[-1]) and not len(columns[-1].present)
 
 
 def _looks_like_classes(column: Values) -> bool:
-    if column.is_constant or column.has_more_than(MOST_GUESSED_CLASSES):
+    if column.has_more_than(MOST_GUESSED_CLASSES):
         return False
     count, rows = len(column.distinct), len(column.present)
-    if column.is_text:
+    if column.is_words:
         return count <= max(3, rows / 2)
     if not column.is_whole:
         return count == 2 and rows >= 4
@@ -120,20 +172,20 @@ def _looks_like_classes(column: Values) -> bool:
     return count <= max(2, min(MOST_NUMBERED_CLASSES, rows / 3))
 
 
-def _leads_with_label(table: Table, first: Values, candidates: list[Values]) -> bool:
-    """Whether the file starts with its only words and ends in what may well be a count."""
-    last = candidates[-1]
-    many = len(last.distinct) > (FEW_CLASSES if table.named else 2)
-    if first is last or first is not candidates[0] or last.is_text or not many:
+def _counts_up(column: Values) -> bool:
+    """Whether whole numbers run from 0 or 1 without a gap, as numbered classes do."""
+    values = column.distinct
+    return len(values) > 0 and values[0] in (0, 1) and values[-1] - values[0] + 1 == len(values)
+
+
+def _looks_like_count(column: Values) -> bool:
+    if column.is_words or len(column.distinct) <= FEW_CLASSES:
         return False
-    if first.is_text:
-        return sum(column.is_text for column in candidates) == 1
-    return len(last.distinct) > FEW_CLASSES >= len(first.distinct) and not _counts_up(last)
+    sizes = np.bincount(np.searchsorted(column.distinct, column.present))
+    return bool(sizes.max() > UNEVEN * sizes.min())
 
 
-def _undecided(table: Table, why: str, candidates: list[Values]) -> InputError:
-    names = listed(f"'{column.name}'" for column in candidates)
-    return InputError(
-        f"{table.name}: cannot tell which column is the label ({why}); name it with --target"
-        + (f", for example one of {names}" if candidates else "")
-    )
+def _description(column: Values) -> str:
+    count = len(column.distinct)
+    examples = [name[:20] for name in column.name_each(column.distinct[:3])] + ["..."] * (count > 3)
+    return f"{counted(count, 'value')}: {', '.join(examples)}" if count else "empty"

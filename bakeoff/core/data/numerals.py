@@ -11,6 +11,7 @@ from typing import NamedTuple
 MARKS = (".", ",")
 VOTERS = 20_000
 VOTES = 50
+LONGEST = 40  # characters; longer cells are not asked which mark they use
 
 _EXPONENT = r"(?:[eE][+-]?[0-9]+)?"
 _CURRENCY = r"[A-Z]{0,2}[$€£¥₹₩₽₺]"
@@ -68,7 +69,7 @@ def parse_number(text: str, mark: str) -> Numeral | None:
 
 
 def _marks_that_read(text: str) -> list[str]:
-    if text.isascii() and "." not in text and "," not in text:
+    if len(text) > LONGEST or (text.isascii() and "." not in text and "," not in text):
         return []
     readings = {mark: parse_number(text, mark) for mark in MARKS}
     if readings["."] == readings[","]:
@@ -92,6 +93,22 @@ def is_ambiguous(text: str) -> bool:
 def number_name(number: float) -> str:
     """The one name of a number that is a class or a category."""
     return str(int(number)) if number.is_integer() and abs(number) < 2**63 else repr(number)
+
+
+def category_name(spelling: str, number: float, mark: str) -> str:
+    """The same, but for zeros that may be part of a code: 007 is not 7, nor 1.10 1.1."""
+    if spelling.isascii() and spelling.isdecimal():
+        return spelling
+    padded = not number.is_integer() and re.fullmatch(rf"-?[0-9]+[{mark}][0-9]+0", spelling)
+    if padded and spelling != spell_number(number, mark):
+        return spelling.replace(mark, ".")
+    return number_name(number)
+
+
+def missing_numbers(words: Iterable[str]) -> list[float]:
+    """The numbers among the words of --missing."""
+    numerals = (parse_number(word.strip(), ".") for word in words)
+    return [numeral.value for numeral in numerals if numeral]
 
 
 def spell_number(number: float, mark: str = ".") -> str:

@@ -5,14 +5,16 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
-from bakeoff.core.data.numerals import PLAIN
+from bakeoff.core.data.numerals import PLAIN, number_name
 
 MISSING_WORDS = ("?", "NA", "N/A", "#N/A", "<NA>", "NaN", "NaT", "NULL", "\\N")
 # Among words these may be categories: "+" and "-" are common class names.
 MISSING_AMONG_NUMBERS = (*MISSING_WORDS, "-", "--", "–", "—", ".", "n.a.", "-NaN", "missing")
 INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00\xad\u200b\u200e\u200f\ufeff]")
+REGIONS = re.compile(r"emea|apac|latam|eu|europe|asia(?:.pacific)?", re.IGNORECASE)
 LARGE_SHARE = 0.25
 COMMON_VARIANT = 0.2
+EXACT_DIGITS = 15  # in a float
 
 
 def folded(text: str) -> str:
@@ -36,9 +38,17 @@ def meant_as_categories(missing: set[str], counts: Mapping[str, int]) -> set[str
         if counts[word] >= max(2, LARGE_SHARE * total)
     }  # fmt: skip
     others = counts.keys() - missing
-    if "NA" in missing and others and all(re.fullmatch("[A-Z]{2}", code) for code in others):
+    if "NA" in missing and _lack_a_place_called_na(others):
         frequent.add("NA")
     return frequent if others else set()
+
+
+def _lack_a_place_called_na(names: set[str]) -> bool:
+    """Whether these are codes of countries, or regions of the world without North America."""
+    if all(re.fullmatch("[A-Z]{2}", name) for name in names):
+        return True
+    has_it = any(re.search("north.?am|americas", name, re.IGNORECASE) for name in names)
+    return not has_it and any(map(REGIONS.fullmatch, names))
 
 
 def usual_spellings(counts: Counter[str]) -> dict[str, str]:
@@ -61,7 +71,7 @@ def in_order(names: Iterable[str]) -> list[str]:
     words: list[str] = []
     for name in names:
         (numbers if PLAIN["."].fullmatch(name) else words).append(name)
-    return sorted(numbers, key=float) + sorted(words)
+    return sorted(sorted(numbers), key=float) + sorted(words)
 
 
 class Lookup:
@@ -69,12 +79,20 @@ class Lookup:
 
     def __init__(self, names: Iterable[str], *, exact: bool = False) -> None:
         self._positions = {name: at for at, name in enumerate(names)}
+        self._exact = exact
         self._variants: dict[str, int | None] = {}
-        for name, at in () if exact else self._positions.items():
-            key = folded(name)
+        for name, at in self._positions.items():
+            key = self._key(name)
             self._variants[key] = None if key in self._variants else at
 
-    def find(self, spelling: str) -> int | None:
-        if spelling in self._positions:
-            return self._positions[spelling]
-        return self._variants.get(folded(spelling))
+    def find(self, *spellings: str) -> int | None:
+        """`spellings` are of one cell, and are tried in turn."""
+        for spelling in spellings:
+            if spelling in self._positions:
+                return self._positions[spelling]
+        return self._variants.get(self._key(spellings[-1]))
+
+    def _key(self, name: str) -> str:
+        if len(name) <= EXACT_DIGITS and PLAIN["."].fullmatch(name):
+            return number_name(float(name))
+        return name if self._exact else folded(name)

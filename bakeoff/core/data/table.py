@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TypeAlias
+from functools import cached_property
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from bakeoff.core.contract.errors import InputError, listed, unknown
-from bakeoff.core.data.limits import check_size
+from bakeoff.core.data.limits import check_size, check_sparse_size
 from bakeoff.core.data.numerals import spell_number
 from bakeoff.core.data.spellings import folded
-from bakeoff.core.numeric.arrays import Bools, Floats, Ints, Lines
+from bakeoff.core.numeric.arrays import Bools, Floats, Ints, Lines, Sparse
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,30 @@ class Texts:
 Column: TypeAlias = Floats | Texts
 
 
+class SparseColumns(Sequence[Column]):
+    """The columns of a sparse matrix, then some others. Each is made dense only when asked for."""
+
+    def __init__(self, matrix: Sparse, others: Sequence[Column]) -> None:
+        self.matrix = matrix
+        self.others = others
+
+    def __len__(self) -> int:
+        return self.matrix.shape[1] + len(self.others)
+
+    def __getitem__(self, position: Any) -> Any:
+        position, width = range(len(self))[position], self.matrix.shape[1]
+        if position >= width:
+            return self.others[position - width]
+        columns, cells = self._by_column, np.zeros(self.matrix.shape[0])
+        filled = slice(*columns.indptr[position : position + 2])
+        cells[columns.indices[filled]] = columns.data[filled]
+        return cells
+
+    @cached_property
+    def _by_column(self) -> Any:
+        return self.matrix.tocsc()
+
+
 def as_texts(column: Column, mark: str = ".") -> Texts:
     if isinstance(column, Texts):
         return column
@@ -57,7 +82,7 @@ def is_empty(column: Column) -> bool:
 class Table:
     name: str
     headers: list[str]  # one a column; "" where the source has none
-    columns: list[Column]
+    columns: Sequence[Column]
     reading: str  # how the source was read, in a phrase
     named: bool = True
     label: int | None = None  # the column that the source declares to be the label
@@ -76,10 +101,19 @@ class Table:
             raise InputError(f"{self.name} has no rows of data")
 
     def __len__(self) -> int:
-        return len(self.columns[0])
+        return len(self.columns[-1])
+
+    def written(self) -> dict[int, Texts]:
+        """The columns that hold text, by position."""
+        columns = self.columns.others if isinstance(self.columns, SparseColumns) else self.columns
+        numbered = enumerate(columns, start=len(self.columns) - len(columns))
+        return {at: column for at, column in numbered if isinstance(column, Texts)}
 
     def check_size(self) -> None:
-        check_size(self.name, len(self), len(self.columns))
+        if isinstance(self.columns, SparseColumns):
+            check_sparse_size(self.name, self.columns.matrix.shape[1], self.columns.matrix.nnz)
+        else:
+            check_size(self.name, len(self), len(self.columns))
 
     def place(self, rows: Ints | Sequence[int]) -> str:
         """'line 7' or 'lines 7, 9', for rows counted from 0."""

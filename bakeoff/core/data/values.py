@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bakeoff.core.contract.errors import InputError
 from bakeoff.core.data.dataset import Feature
@@ -23,13 +24,14 @@ class Values:
     problem: str | None = None  # a refusal that matters only if the column is used
     notes: list[str] = field(default_factory=list)
     raw: bool = False  # the categories are the spellings as written, not yet merged or sorted
+    texts: NDArray[np.object_] | None = None  # of a text feature, where `data` has positions
 
     @property
     def name(self) -> str:
         return self.feature.name
 
     @property
-    def is_text(self) -> bool:
+    def is_words(self) -> bool:
         return self.feature.categories is not None
 
     @cached_property
@@ -84,14 +86,21 @@ class Values:
     def of_rows(self, rows: Bools) -> "Values":
         return self if rows.all() else replace(self, data=self.data[rows])
 
+    def name_each(self, values: Floats) -> tuple[str, ...]:
+        known = self.feature.categories
+        return tuple(
+            number_name(value) if known is None else known[int(value)] for value in values.tolist()
+        )
+
     @property
     def category_names(self) -> tuple[str, ...]:
         """A name for each of the distinct values."""
-        known = self.feature.categories
-        return tuple(
-            number_name(value) if known is None else known[int(value)]
-            for value in self.distinct.tolist()
-        )
+        return self.name_each(self.distinct)
+
+    @cached_property
+    def examples(self) -> tuple[str, ...]:
+        """Some of those names, from all over the column."""
+        return self.name_each(self.distinct[:: 1 + len(self.distinct) // GLANCE])
 
     def as_categories(self) -> "Values":
         """The same column as categories, with only those that occur in it."""

@@ -1,16 +1,17 @@
 """LIBSVM's sparse rows: a label, then index:value pairs. What is left out is zero."""
 
 import re
+from bisect import bisect_right
 
 import numpy as np
 
-from bakeoff.core.data.limits import check_size
+from bakeoff.core.data.limits import check_sparse_size
 from bakeoff.core.data.numerals import PLAIN
-from bakeoff.core.data.source import Source
-from bakeoff.core.data.table import Column, Table, Texts
+from bakeoff.core.data.source import BLOCK_BYTES, Source
+from bakeoff.core.data.table import SparseColumns, Table, Texts
 
 PAIR = re.compile(rf"[0-9]{{1,18}}:(?:{PLAIN['.'].pattern}|[+-]?(?i:nan|inf))")
-PAIRS = re.compile(rf"(?:\s++(?:{PAIR.pattern})(?!\S))*+\s*")
+PAIRS = re.compile(rf"(?:\s++(?:{PAIR.pattern})(?!\S))*+\s*", re.ASCII)
 LABEL = re.compile(r"\s*([^\s:;]+)(?:\s+qid:\d+)?")
 SAMPLE_LINES = 20
 
@@ -25,46 +26,64 @@ def recognises(source: Source) -> bool:
 
 def _is_sparse_row(words: list[str]) -> bool:
     # A date before a time of day looks much the same, but is no number.
-    return bool(PLAIN["."].fullmatch(words[0]) and ":" in words[1] and PAIR.fullmatch(words[-1]))
+    is_label = all(map(PLAIN["."].fullmatch, words[0].split(",")))
+    return bool(is_label and ":" in words[1] and PAIR.fullmatch(words[-1]))
 
 
 def read(source: Source) -> Table:
-    labels, lines, entries = [], [], []
-    for number, line in enumerate(source.lines(), start=1):
-        line = line.partition("#")[0]
-        if not line.strip():
-            continue
-        label = LABEL.match(line)
-        if not label or not PAIRS.fullmatch(line, label.end()):
-            raise source.error(number, "expected a label and then index:value pairs")
-        pairs = np.array(line[label.end() :].replace(":", " ").split(), float).reshape(-1, 2)
-        if len(set(pairs[:, 0].tolist())) < len(pairs):
-            raise source.error(number, "an index is given twice")
-        labels.append(label[1])
-        lines.append(number)
-        entries.append(pairs)
+    from scipy.sparse import csr_array
 
-    pairs = np.concatenate(entries)
-    indices = pairs[:, 0].astype(np.int64)
-    rows = np.repeat(np.arange(len(entries)), [len(entry) for entry in entries])
+    labels: list[str] = []
+    lines: list[int] = []
+    ends, blocks, number = [0], [], 0
+    for passage in source.passages(BLOCK_BYTES):
+        entries = []
+        for line in passage.lines():
+            number += 1
+            if (line := line.partition("#")[0]).strip():
+                label, pairs = _split(source, number, line)
+                labels.append(label)
+                lines.append(number)
+                entries.append(pairs)
+                ends.append(ends[-1] + pairs.count(":"))
+        check_sparse_size(source.name, 0, ends[-1])
+        if text := " ".join(entries).replace(":", " ").strip():
+            blocks.append(np.fromstring(text, sep=" ").reshape(-1, 2))
+
+    def line_of(entry: int) -> int:
+        return lines[bisect_right(ends, entry) - 1]
+
+    indices, values = np.concatenate(blocks).T
     # A test file may never mention some of the training file's features.
-    bounds = [int(indices.min(initial=1)), int(indices.max(initial=1)), *_known_indices(source)]
+    bounds = [int(indices.min(initial=1)), int(indices.max()), *_known_indices(source)]
     first, last = min(bounds), max(bounds)
-    widest = lines[rows[indices.argmax()]] if len(indices) else 1
-    check_size(f"{source.name}, line {widest}", len(lines), last - first + 1)
-    matrix = np.zeros((last - first + 1, len(lines)))
-    matrix[indices - first, rows] = pairs[:, 1]
-    columns: list[Column] = [*matrix, Texts.of(labels)]
-    names = [*(f"x{index}" for index in range(first, last + 1)), "label"]
+    width = last - first + 1
+    check_sparse_size(f"{source.name}, line {line_of(int(indices.argmax()))}", width, 0)
+    parts = (values.copy(), (indices - first).astype(np.int32), np.array(ends, np.int32))
+    matrix = csr_array(parts, shape=(len(lines), width))
+    matrix.sort_indices()
+    twice = np.setdiff1d(np.flatnonzero(np.diff(matrix.indices) == 0) + 1, ends)
+    if len(twice):
+        raise source.error(line_of(twice[0]), "an index is given twice")
     return Table(
         source.name,
-        names,
-        columns,
+        [*(f"x{index}" for index in range(first, last + 1)), "label"],
+        SparseColumns(matrix, [Texts.of(labels)]),
         "LIBSVM",
-        label=len(matrix),
+        label=width,
         lines=np.array(lines),
         line_word="line",
     )
+
+
+def _split(source: Source, number: int, line: str) -> tuple[str, str]:
+    """A line's label, and its pairs."""
+    label = LABEL.match(line)
+    if not label or not PAIRS.fullmatch(line, label.end()):
+        raise source.error(number, "expected a label and then index:value pairs")
+    if "," in label[1]:
+        raise source.error(number, f"'{label[1][:40]}' is several labels, and a row can have one")
+    return label[1], line[label.end() :]
 
 
 def _known_indices(source: Source) -> list[int]:

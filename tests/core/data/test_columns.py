@@ -1,4 +1,4 @@
-"""What cells mean, which column is the label, and which columns are dropped."""
+"""What cells mean, and which columns are dropped."""
 
 import numpy as np
 import pandas as pd
@@ -8,6 +8,7 @@ from bakeoff.core.contract.errors import InputError
 from bakeoff.core.data import limits
 from bakeoff.core.data.building import build_dataset
 from bakeoff.core.data.in_memory import table_from
+from bakeoff.core.data.table import Texts
 from bakeoff.core.results.options import Options
 
 N = 60
@@ -88,37 +89,6 @@ def test_words_in_a_measurement_are_refused_by_row(strays):
     assert build({"v": cells, "size": SIZE}, TWO, drop=("V",)).X.shape == (N, 1)
 
 
-@pytest.mark.parametrize(
-    ("columns", "label"),
-    [
-        ({"Species": COLOUR, "size": SIZE, "year": 2007 + THREE}, "Species"),
-        ({"x": THREE, "y": TWO, "colour": COLOUR}, "colour"),
-        ({"y": TWO, "rooms": THREE, "size": SIZE}, "y"),
-        ({"kind": THREE, "size": SIZE}, "kind"),
-        ({"colour": COLOUR, "size": SIZE, "sold": TWO}, "sold"),
-    ],
-)
-def test_the_label_is_found(columns, label):
-    assert build(columns).schema.target == label
-
-
-@pytest.mark.parametrize(
-    ("columns", "cause"),
-    [
-        ({"age": SIZE, "class": THREE, "lived": TWO}, "'class', 'lived'"),
-        ({"sex": TWO, "size": SIZE, "kind": [*COLOUR[1:], None]}, "no value in row 60"),
-        ({"sex": TWO, "rooms": THREE, "price": SIZE}, "'sex', 'rooms'"),
-        ({"sex": TWO, "size": SIZE, "sold": np.ones(N)}, "never varies"),
-        ({"sex": TWO, "target": SIZE}, "'target' .* measurement"),
-        ({"sex": TWO[:6], "kind": list("abcdab")}, "many classes"),
-        ({"size": SIZE, "kind": ["cat"] * N}, "only the class 'cat'"),
-    ],
-)
-def test_a_doubtful_label_is_refused(columns, cause):
-    with pytest.raises(InputError, match=cause):
-        build(columns)
-
-
 def test_columns_that_leak_or_teach_nothing_are_dropped():
     codes = RNG.choice(np.arange(20_000, 90_000), N, replace=False)
     columns = {
@@ -195,7 +165,70 @@ def test_bad_arrays_are_refused(data, y):
         table_from("t", data, y)
 
 
-def test_the_encoded_size_is_limited(monkeypatch):
-    monkeypatch.setattr(limits, "MAX_CELLS", 3 * N)
-    with pytest.raises(InputError, match="--drop 'colour'"):
-        build({"colour": COLOUR, "size": SIZE}, TWO)
+def test_cells_are_limited_but_not_their_encoding(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_CELLS", 2 * N)
+    assert build({"colour": COLOUR, "size": SIZE}, TWO).X.shape == (N, 2)
+    with pytest.raises(InputError, match="limit of 120 cells"):
+        build({"colour": COLOUR, "size": SIZE, "half": SIZE / 2}, TWO)
+
+
+@pytest.mark.parametrize(
+    "classes",
+    [
+        ("1.1", "1.10", "1.2"),
+        ("007", "7", "012"),
+        ("12345678901234567890", "12345678901234567891"),
+        ("ANZ", "APAC", "CEE", "EMEA", "LATAM", "NA"),
+        ("Africa", "Asia", "Europe", "NA", "Oceania"),
+        ("2D", "3D"),
+    ],
+)
+def test_classes_keep_their_spelling(classes):
+    dataset = build({"size": SIZE}, (classes * N)[:N])
+    assert dataset.schema.classes == classes
+    assert dataset.y[: len(classes)].tolist() == list(range(len(classes)))
+
+
+def test_na_among_other_classes_is_missing_and_the_note_says_so():
+    labels = ["HIGH", "LOW", "MID", "TOP", "NA"] * 12
+    dataset = build({"size": SIZE}, labels)
+    assert len(dataset.y) == 48 and "--missing '?'" in dataset.notes[1]
+    assert len(build({"size": SIZE}, labels, missing=("?",)).y) == N
+    assert build({"size": SIZE}, ["1", "2", "NA", "-"] * 15).schema.classes == ("1", "2")
+
+
+def test_declared_spellings_are_kept_exactly():
+    declared = ["1", "1.0", "NA", "Yes", "yes"]
+    table = table_from("t", {"size": SIZE, "label": TWO})
+    table.columns = [SIZE, Texts([*declared, ""], np.arange(N) % 6, exact=True)]
+    dataset = build_dataset(table, Options())
+    assert list(dataset.schema.classes) == declared and len(dataset.y) == 50
+
+
+def test_a_note_on_units_quotes_no_cell():
+    assert build({"pay": ["$1,200.50", "$3"] * 30}, TWO).notes == ["Read 'pay' as numbers in $."]
+
+
+def test_many_dropped_columns_and_notes_are_counted():
+    columns = {f"c{n}": np.ones(N) for n in range(300)}
+    dataset = build(columns | {f"w{n}": ["1 kg", "2 kg"] * 30 for n in range(50)}, TWO)
+    assert dataset.dropped == {"c0 and 299 other columns": "constant"}
+    assert dataset.notes[3:] == ["There are 47 more notes on single columns."]
+
+
+@pytest.mark.parametrize("kind", ["polars", "lazy", "arrow"])
+def test_any_frame_reads_as_a_dict_of_its_columns(kind):
+    polars = pytest.importorskip("polars")
+    columns = {
+        "n": [1, None, 3, 3],
+        "town": ["b", "a", None, "a"],
+        "ok": [True, None, False, True],
+        "label": ["p", "q", "p", "q"],
+    }
+    frame = polars.DataFrame(columns)
+    given = {"polars": frame, "lazy": frame.lazy(), "arrow": frame.to_arrow()}[kind]
+    found, expected = build(given), build(columns)
+    assert (found.schema, found.digest) == (expected.schema, expected.digest)
+    grades = frame.select(polars.col("n").cast(str).cast(polars.Categorical))
+    apart = build(grades, frame["label"].alias("kind")).schema
+    assert (apart.features[0].categories, apart.target) == (("1", "3"), "kind")

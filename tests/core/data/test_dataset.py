@@ -37,7 +37,7 @@ def written(texts):
 
 def test_dropped_cells_are_kept_aside_for_the_rows_in_use():
     data = build(classes=("a", "c"), drop=("day",))
-    assert list(data.aside) == ["id"]
+    assert (list(data.aside), list(data.left_out)) == (["id"], ["day"])
     assert written(data.aside["id"]) == [f"S{n}_a" for n in range(N) if n % 3 != 1]
 
 
@@ -84,3 +84,14 @@ def test_the_spellings_of_a_dropped_column_are_never_compared(monkeypatch):
     rows = np.arange(3_000)
     data = build({"code": [f"u{n}" for n in rows], "size": rows % 7, "label": ["a", "b"] * 1_500})
     assert data.dropped == {"code": "identifier"} and compared == [2]
+
+
+def test_a_column_that_the_source_disowns_is_used_only_when_named():
+    table = table_from(
+        "t", {"size": COLUMNS["size"], "tint": COLUMNS["label"], "fold": [0, 1] * 15}
+    )
+    table.unused = {2: "an index"}
+    data = build_dataset(table, Options())
+    assert (data.schema.target, data.dropped) == ("tint", {"fold": "an index"})
+    assert list(data.aside) == ["fold"]
+    assert names(build_dataset(table, Options(features=("fold",)))) == ["fold"]
