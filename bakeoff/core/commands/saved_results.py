@@ -7,6 +7,8 @@ from bakeoff.core.results.document import DataSummary, Document, LearnerResult, 
 from bakeoff.core.results.storage import read_json
 from bakeoff.core.stats.metrics import TITLES
 
+ALWAYS_SAVED = set(TITLES) - {"average_precision", "log_loss"}  # older results lack these two
+
 
 def read_result(path: str) -> Document:
     document = read_json(path, Document, "result")
@@ -30,20 +32,23 @@ def _requirements(document: Document) -> Iterator[tuple[str, bool]]:
     trained = {result.dataset for result in document.results}
     yield "results", trained == (set(datasets) if document.kind in ("compare", "train") else set())
     for result in document.results:
-        yield from _result_requirements(result, datasets[result.dataset])
+        yield from _result_requirements(result, datasets[result.dataset], document.metric)
     rows = {(result.dataset, result.learner) for result in document.results}
     yield (
         "comparisons",
         all({(c.dataset, c.a), (c.dataset, c.b)} <= rows for c in document.comparisons),
     )
+    yield "winners", {(name, best.learner) for name, best in document.best.items()} <= rows
 
 
-def _result_requirements(result: LearnerResult, data: DataSummary) -> Iterator[tuple[str, bool]]:
+def _result_requirements(
+    result: LearnerResult, data: DataSummary, metric: str
+) -> Iterator[tuple[str, bool]]:
     yield "protocols", data.protocol is not None
     if result.status == "ok":
         yield "runs", data.protocol is not None and len(result.runs) == data.protocol.splits > 0
         scored = [result.metrics, *(run.metrics for run in result.runs)]
-        yield "metrics", all(set(scores or ()) >= set(TITLES) for scores in scored)
+        yield "metrics", all(set(scores or ()) >= {*ALWAYS_SAVED, metric} for scores in scored)
     if region := result.region:
         yield "regions", all(len(line) == 3 for line in region.lines or ())
         yield "regions", len({(len(row) % 2, sum(row[1::2])) for row in region.runs or ()}) <= 1

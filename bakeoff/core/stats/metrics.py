@@ -1,4 +1,6 @@
-"""Scores of predictions. With two classes they are the +1 class's; with more, the classes' mean."""
+"""Scores of predictions: with two classes the positive one's, with more the classes' mean."""
+
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,74 +15,113 @@ TITLES = {
     "f1": "F1",
     "mcc": "MCC",
     "roc_auc": "ROC AUC",
+    "average_precision": "average precision",
+    "log_loss": "log loss",
 }
+OF_SCORES = ("roc_auc", "average_precision", "log_loss")  # the rest need only predicted classes
+SHARES = ("accuracy", "balanced_accuracy", "precision", "recall", "f1")
+LEAST_PROBABILITY = float(np.finfo(np.float64).eps)
+
+
+def title(name: str) -> str:
+    """A caller's own metric goes by its name."""
+    return TITLES.get(name, name)
+
+
+def is_share(name: str) -> bool:
+    """Whether it reads as a percentage."""
+    return name in SHARES
 
 
 def confusion(y: Ints, predicted: Ints, classes: int) -> Ints:
     """Counts by [true class, predicted class]."""
-    return np.bincount(y * classes + predicted, minlength=classes**2).reshape(classes, classes)
+    cells = y.astype(np.int64, copy=False) * classes + predicted
+    return np.bincount(cells, minlength=classes**2).reshape(classes, classes)
 
 
-def from_confusions(tables: Ints, always: Bools | bool = False) -> dict[str, Floats]:
-    """Every metric but ROC AUC, for a stack of confusion matrices at once.
+def rows_of(table: Ints) -> tuple[Ints, Ints]:
+    """True and predicted classes that give this confusion matrix."""
+    return np.divmod(np.repeat(np.arange(table.size), table.ravel()), len(table))
+
+
+def from_confusions(
+    tables: Ints, always: Bools | bool = False, positive: int = 1
+) -> dict[str, Floats]:
+    """The metrics of predicted classes, for a stack of confusion matrices at once.
 
     A class that a matrix lacks is left out of the means, unless it is marked in `always`.
     """
-    counts = tables.astype(np.float64)
-    return from_counts(np.einsum("...ii->...i", counts), counts.sum(-1), counts.sum(-2), always)
-
-
-def from_counts(
-    right: Floats, true: Floats, said: Floats, always: Bools | bool = False
-) -> dict[str, Floats]:
-    """The same from each class's rows predicted right, rows in it, and rows predicted in it."""
+    right, true, said = (
+        counts.astype(np.float64)
+        for counts in (np.einsum("...ii->...i", tables), tables.sum(-1), tables.sum(-2))
+    )
     total = true.sum(-1)
-    recall = _ratio(right, true)
+    recall = ratio(right, true)
     present = (true > 0) | always
 
     def overall(by_class: Floats) -> Floats:
         if by_class.shape[-1] == 2:
-            return by_class[..., 1]
-        return _ratio(by_class.sum(-1), (present | (said > 0)).sum(-1))
+            return by_class[..., positive]
+        return ratio(by_class.sum(-1), (present | (said > 0)).sum(-1))
 
     covariance = right.sum(-1) * total - (true * said).sum(-1)
     variances = (total**2 - (said**2).sum(-1)) * (total**2 - (true**2).sum(-1))
     return {
-        "accuracy": _ratio(right.sum(-1), total),
-        "balanced_accuracy": _ratio(recall.sum(-1), present.sum(-1)),
-        "precision": overall(_ratio(right, said)),
+        "accuracy": ratio(right.sum(-1), total),
+        "balanced_accuracy": ratio(recall.sum(-1), present.sum(-1)),
+        "precision": overall(ratio(right, said)),
         "recall": overall(recall),
-        "f1": overall(_ratio(2 * right, true + said)),
-        "mcc": _ratio(covariance, np.sqrt(variances)),
+        "f1": overall(ratio(2 * right, true + said)),
+        "mcc": ratio(covariance, np.sqrt(variances)),
     }
 
 
-def _ratio(top: Floats, bottom: Floats | NDArray[np.integer]) -> Floats:
+def ratio(top: Floats, bottom: Floats | NDArray[np.integer]) -> Floats:
+    """A quotient that is 0 where there is nothing to divide by."""
     quotient: Floats = np.divide(top, bottom, out=np.zeros(np.shape(top)), where=bottom != 0)
     return quotient
 
 
-def one_vs_rest_scores(y: Ints, scores: Floats) -> list[tuple[Bools, Floats]]:
-    """Membership and scores of each class that has rows both in it and outside it."""
-    columns = {1: scores} if scores.ndim == 1 else dict(enumerate(scores.T))
-    members = {positive: y == positive for positive in columns}
-    return [
-        (inside, columns[positive])
-        for positive, inside in members.items()
-        if 0 < np.count_nonzero(inside) < len(y)
-    ]
+def of_scores(
+    y: Ints, scores: Floats | None, probabilities: Floats | None, positive: int = 1
+) -> dict[str, float | None]:
+    """The metrics that need more than the predicted classes; None where one is not defined."""
+    areas = [] if scores is None else [_areas(*one) for one in one_vs_rest(y, scores, positive)]
+    roc_auc, average_precision = np.mean(areas, axis=0).tolist() if areas else (None, None)
+    return {
+        "roc_auc": roc_auc,
+        "average_precision": average_precision,
+        "log_loss": None if probabilities is None else float(losses(y, probabilities).mean()),
+    }
 
 
-def share_beaten(scores: Floats, rivals: Floats) -> Floats:
-    """The share of rivals that each score is above; a tie counts half."""
-    rivals = np.sort(rivals)
-    places = rivals.searchsorted(scores, "left") + rivals.searchsorted(scores, "right")
-    return places / (2 * len(rivals))
+def one_vs_rest(y: Ints, scores: Floats, positive: int) -> Iterator[tuple[Bools, Floats]]:
+    """Membership and scores of each scored class that has rows both in it and outside it."""
+    if scores.ndim == 1:
+        columns = {positive: scores if positive else -scores}
+    else:
+        columns = dict(enumerate(scores.T))
+    for label, column in columns.items():
+        if 0 < np.count_nonzero(inside := y == label) < len(y):
+            yield inside, column
+
+
+def _areas(inside: Bools, scores: Floats) -> tuple[float, float]:
+    """ROC AUC and average precision, from where each positive stands among all the rows."""
+    positives, negatives = np.sort(scores[inside]), np.sort(scores[~inside])
+    below, not_above = negatives.searchsorted(positives), negatives.searchsorted(positives, "right")
+    found = len(positives) - positives.searchsorted(positives)
+    return (
+        float((below + not_above).mean()) / (2 * len(negatives)),
+        float((found / (found + len(negatives) - below)).mean()),
+    )
+
+
+def losses(y: Ints, probabilities: Floats) -> Floats:
+    """Each row's log loss. A sure mistake costs 36, not infinity, as in scikit-learn."""
+    given = probabilities[np.arange(len(y)), y].astype(np.float64, copy=False)
+    return 0.0 - np.log(np.maximum(given, LEAST_PROBABILITY))
 
 
 def roc_auc(y: Ints, scores: Floats) -> float | None:
-    areas = [
-        float(share_beaten(np.sort(column[inside]), column[~inside]).mean())
-        for inside, column in one_vs_rest_scores(y, scores)
-    ]
-    return sum(areas) / len(areas) if areas else None
+    return of_scores(y, scores, None)["roc_auc"]

@@ -1,17 +1,18 @@
-"""Two-sided tests of the gap between two learners."""
+"""Two-sided tests of the gaps between learners. Pairs come in `itertools.combinations` order."""
 
+import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from bakeoff.core.numeric.arrays import Floats, Ints
-from bakeoff.core.stats import metrics
+from bakeoff.core.numeric.arrays import Bools, Floats
+from bakeoff.core.stats import student
+from bakeoff.core.stats.evidence import Evidence
 
 ALPHA = 0.05
 Z_95 = 1.959963984540054
-DRAWS = 9_999
 NO_GAP = 1e-12  # less than this is rounding
 
 
@@ -22,88 +23,86 @@ class Finding(NamedTuple):
     p: float
 
 
-def corrected_t(gaps: Floats, overlap: float, rows: int) -> Finding:
-    """Nadeau and Bengio's t-test. `overlap` is test rows over training rows, or 0 for new draws.
+def on_predictions(evidence: Evidence, name: str) -> list[Finding]:
+    """The default test: each gap against its standard error."""
+    pairs = np.triu_indices(len(evidence.means), 1)
+    gaps = evidence.means[pairs[0]] - evidence.means[pairs[1]]
+    variance, freedom, _ = evidence.of_gaps()
+    # One more unit on which the two disagree, so that a few rows never look like certainty.
+    errors = np.sqrt(variance[pairs] + evidence.step**2)
+    # On one test set a gap moves in whole steps, which a continuity correction allows for.
+    slack = evidence.step if evidence.sampling.same_rows else 0.0
+    return _t_tests(name, gaps, errors, np.floor(freedom[pairs] + 1e-6), evidence, slack)
 
-    `rows` is how many different rows were tested.
-    """
-    from scipy.special import stdtr, stdtrit
 
-    name = "corrected resampled t-test" if overlap else "paired t-test"
-    gap, freedom = float(gaps.mean()), len(gaps) - 1
-    error = math.sqrt((1 / len(gaps) + overlap) * gaps.var(ddof=1))
-    if error < NO_GAP:
-        # One gap on every split makes t infinite, however few the rows. Count the rows instead.
-        return Finding(name, gap, (gap, gap), _sign_test(round(abs(gap) * rows), 0))
-    reach = float(stdtrit(freedom, 1 - ALPHA / 2)) * error
-    return Finding(
-        name, gap, (gap - reach, gap + reach), float(2 * stdtr(freedom, -abs(gap) / error))
+def corrected_t(evidence: Evidence) -> list[Finding]:
+    """Nadeau and Bengio's t-test on the splits' scores; on new draws it is the plain paired one."""
+    splits, overlap = evidence.sampling.splits, evidence.sampling.overlap
+    scores = evidence.by_split
+    first, second = np.triu_indices(len(scores), 1)
+    means = evidence.means[first] - evidence.means[second]
+    spreads = np.concatenate(
+        [(own - scores[a + 1 :]).var(axis=1, ddof=1) for a, own in enumerate(scores)]
     )
+    errors = np.sqrt((1 / splits + overlap) * spreads)
+    # One gap on every split would make t infinite. Count the units that the gap stands for.
+    counted = np.sqrt((np.abs(means) + evidence.step) * evidence.step)
+    errors = np.where(errors < NO_GAP, counted, errors)
+    name = "corrected resampled t-test" if overlap else "paired t-test"
+    return _t_tests(name, means, errors, np.full(len(means), splits - 1.0), evidence)
 
 
-def mcnemar(y: Ints, a: Ints, b: Ints) -> Finding:
+def _t_tests(
+    name: str, gaps: Floats, errors: Floats, freedom: Floats, evidence: Evidence, slack: float = 0.0
+) -> list[Finding]:
+    gaps = np.where(np.abs(gaps) < NO_GAP, 0.0, gaps)
+    low, high = evidence.criterion.bounds
+    widest = np.maximum(high - low, np.abs(gaps))
+    reach = student.critical(freedom, ALPHA) * errors + slack
+    ends = np.maximum(gaps - reach, -widest), np.minimum(gaps + reach, widest)
+    chances = student.tails(np.maximum(np.abs(gaps) - slack, 0.0) / errors, freedom)
+    rows = np.column_stack((gaps, *ends, chances)).tolist()
+    return [Finding(name, gap, (start, end), p) for gap, start, end, p in rows]
+
+
+def mcnemar(rights: Iterable[Bools], rows: int) -> list[Finding]:
     """The exact test on the rows that one learner alone got right; Agresti and Min's interval."""
-    only_a, only_b = int(((a == y) & (b != y)).sum()), int(((a != y) & (b == y)).sum())
-    rows, lead = len(y) + 2, only_a - only_b
-    reach = Z_95 * math.sqrt(only_a + only_b + 1 - lead**2 / rows) / rows
-    interval = (max(lead / rows - reach, -1.0), min(lead / rows + reach, 1.0))
-    return Finding("exact McNemar test", lead / len(y), interval, _sign_test(only_a, only_b))
+    found = []
+    for a, b in itertools.combinations(map(np.packbits, rights), 2):
+        only_a, only_b = (int(np.bitwise_count(bits).sum()) for bits in (a & ~b, b & ~a))
+        padded, lead = rows + 2, only_a - only_b
+        reach = Z_95 * math.sqrt(only_a + only_b + 1 - lead**2 / padded) / padded
+        interval = (max(lead / padded - reach, -1.0), min(lead / padded + reach, 1.0))
+        p = _sign_test(only_a, only_b)
+        found.append(Finding("exact McNemar test", lead / rows, interval, p))
+    return found
 
 
 def _sign_test(wins: int, losses: int) -> float:
-    tosses = wins + losses
-    if abs(wins - losses) <= 1:
+    fewer, more = sorted((wins, losses))
+    if more - fewer <= 1:
         return 1.0
-    every = math.lgamma(tosses + 1) - tosses * math.log(2)
-    tail = sum(
-        math.exp(every - math.lgamma(heads + 1) - math.lgamma(tosses - heads + 1))
-        for heads in range(min(wins, losses) + 1)
-    )
-    return min(1.0, 2 * tail)
+    ways = math.lgamma(fewer + more + 1) - math.lgamma(fewer + 1) - math.lgamma(more + 1)
+    just_so = math.exp(ways - (fewer + more) * math.log(2))
+    steps = np.arange(fewer)
+    return 2 * just_so * float(1 + np.cumprod((fewer - steps) / (more + 1 + steps)).sum())
 
 
-def paired_permutation(y: Ints, a: Ints, b: Ints, classes: int, metric: str) -> Finding:
-    """McNemar's idea for any metric of the confusion matrix, with a bootstrap interval.
-
-    If the learners are equally good, swapping their answers on any row changes nothing.
-    """
-    cells, counts = np.unique((y * classes + a) * classes + b, return_counts=True)
-    true, by_a, by_b = np.unravel_index(cells, (classes,) * 3)
-    one_hot = np.eye(classes)
-
-    def score(as_a: Ints, as_b: Ints) -> Floats:
-        right = (as_a * (by_a == true) + as_b * (by_b == true)) @ one_hot[true]
-        said = as_a @ one_hot[by_a] + as_b @ one_hot[by_b]
-        return metrics.from_counts(right, (as_a + as_b) @ one_hot[true], said)[metric]
-
-    def gaps(kept: Ints, swapped: Ints) -> Floats:
-        return score(kept, swapped) - score(swapped, kept)
-
-    random = np.random.RandomState(0)
-    gap = float(gaps(counts, 0 * counts))
-    swapped = random.binomial(counts, 0.5, size=(DRAWS, len(counts)))
-    as_large = np.count_nonzero(np.abs(gaps(counts - swapped, swapped)) >= abs(gap) - NO_GAP)
-    resampled = random.multinomial(len(y), counts / len(y), size=DRAWS)
-    low, high = np.quantile(gaps(resampled, 0 * resampled), [ALPHA / 2, 1 - ALPHA / 2]).tolist()
-    return Finding("paired permutation test", gap, (low, high), (int(as_large) + 1) / (DRAWS + 1))
+def wilcoxon(gaps: Floats) -> tuple[float, float]:
+    """The sum of the signed ranks, and its exact p. Zeros are left out; ties share their rank."""
+    gaps = gaps[gaps != 0]
+    doubled = np.rint(2 * midranks(np.abs(gaps))).astype(np.int64)
+    chances = np.ones(1)  # of each sum of the ranks that a coin makes positive
+    for rank in doubled:
+        chances = (np.pad(chances, (0, rank)) + np.pad(chances, (rank, 0))) / 2
+    smaller = min(doubled[gaps > 0].sum(), doubled[gaps < 0].sum())
+    return float(np.sign(gaps) @ doubled / 2), min(1.0, 2 * float(chances[: smaller + 1].sum()))
 
 
-def delong(y: Ints, a: Floats, b: Floats) -> Finding:
-    """DeLong's test of two ROC AUCs on the same rows."""
-    influence, gaps = np.zeros(len(y)), []
-    problems = zip(metrics.one_vs_rest_scores(y, a), metrics.one_vs_rest_scores(y, b), strict=True)
-    for (inside, by_a), (_, by_b) in problems:
-        for group, sign in ((~inside, -1), (inside, 1)):
-            places = [metrics.share_beaten(s[group], s[~group]) for s in (by_a, by_b)]
-            lead, size = sign * (places[0] - places[1]), int(group.sum())
-            influence[group] += (lead - lead.mean()) / math.sqrt(size * max(size - 1, 1))
-        gaps.append(float(lead.mean()))
-    gap, error = sum(gaps) / len(gaps), float(np.linalg.norm(influence)) / len(gaps)
-    if error < NO_GAP:
-        p = _sign_test(round(abs(gap) * len(y)), 0)
-    else:
-        p = math.erfc(abs(gap) / error / math.sqrt(2))
-    return Finding("DeLong test", gap, (gap - Z_95 * error, gap + Z_95 * error), p)
+def midranks(values: Floats) -> Floats:
+    """From 1 for the lowest; ties share the mean of their ranks."""
+    ordered = np.sort(values)
+    return (ordered.searchsorted(values) + ordered.searchsorted(values, "right") + 1) / 2
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

@@ -1,26 +1,31 @@
-"""From a finished race to the document: ranks, tests and the verdict."""
+"""From a finished race to the document: ranks, tests, the winner and the verdict."""
 
 from bakeoff.core.results.document import Document, LearnerResult
+from bakeoff.core.stats.criterion import choose
 from bakeoff.core.study import verdict
+from bakeoff.core.study.findings import findings_of
 from bakeoff.core.study.overall import across_datasets
 from bakeoff.core.study.race import Race
-from bakeoff.core.study.standings import rank, result_of
+from bakeoff.core.study.standings import results_of
 
 
 def judge(race: Race, document: Document) -> list[LearnerResult]:
     """Add one dataset's findings. Returns its results, one for each of the race's tallies."""
-    results, metric = [result_of(tally, race) for tally in race.tallies], document.metric
-    rank(results, metric)
+    criterion = choose(document.metric, race.splitter.data.schema.classes)
+    results = results_of(race, criterion)
     document.results += results
     if document.kind == "compare":
-        pairs = verdict.compare_pairs(results, race, metric)
+        name, tested = race.splitter.data.name, race.splitter.kind != "train-only"
+        pairs, best = findings_of(results, race, criterion)
         document.comparisons += pairs
-        said = verdict.sentences(results, pairs, race.splitter, metric)
-        document.verdicts[race.splitter.data.name] = said
+        document.verdicts[name] = verdict.sentences(results, pairs, best, criterion, tested)
+        if best:
+            document.best[name] = best
     return results
 
 
 def judge_overall(race: Race, document: Document) -> None:
     """After the last race."""
+    criterion = choose(document.metric, race.splitter.data.schema.classes)
     tested = race.splitter.kind != "train-only"
-    document.overall = across_datasets(document.results, document.metric, tested)
+    document.overall = across_datasets(document.results, criterion, tested)

@@ -8,18 +8,21 @@ import numpy as np
 from bakeoff.core.contract.errors import joined
 from bakeoff.core.numeric.arrays import Floats
 from bakeoff.core.results.document import LearnerResult, Overall, OverallPair
-from bakeoff.core.stats.significance import ALPHA, holm
+from bakeoff.core.stats.criterion import Criterion
+from bakeoff.core.stats.significance import ALPHA, holm, wilcoxon
 from bakeoff.core.study.standings import DIGITS_RANKED, mean_score
 
 FEWEST_DATASETS = 5
 
 
-def across_datasets(results: Sequence[LearnerResult], metric: str, tested: bool) -> Overall | None:
+def across_datasets(
+    results: Sequence[LearnerResult], criterion: Criterion, tested: bool
+) -> Overall | None:
     datasets = list(dict.fromkeys(result.dataset for result in results))
     scores: dict[str, list[float]] = {result.learner: [] for result in results}
     for result in results:
-        if (score := mean_score(result, metric)) is not None:
-            scores[result.learner].append(score)
+        if (score := mean_score(result, criterion.name)) is not None:
+            scores[result.learner].append(criterion.sign * score)
     names = [name for name, values in scores.items() if len(values) == len(datasets)]
     if len(datasets) < 2 or len(names) < 2:
         return None
@@ -55,14 +58,11 @@ def across_datasets(results: Sequence[LearnerResult], metric: str, tested: bool)
 
 
 def _pairs(scores: dict[str, Floats], friedman_p: float) -> list[OverallPair]:
-    from scipy import stats
-
     pairs = list(itertools.combinations(scores, 2))
-    gaps = [np.round(scores[a] - scores[b], DIGITS_RANKED) for a, b in pairs]
-    raw = [float(stats.wilcoxon(gap).pvalue) if gap.any() else 1.0 for gap in gaps]
+    tests = [wilcoxon(np.round(scores[a] - scores[b], DIGITS_RANKED)) for a, b in pairs]
     found = []
-    for (a, b), gap, p, adjusted in zip(pairs, gaps, raw, holm(raw), strict=True):
-        leader = a if np.sign(gap) @ stats.rankdata(np.abs(gap)) > 0 else b
+    for (a, b), (lead, p), adjusted in zip(pairs, tests, holm([p for _, p in tests]), strict=True):
+        leader = a if lead > 0 else b
         better = leader if max(adjusted, friedman_p) < ALPHA else None
         found.append(OverallPair(a=a, b=b, p=p, p_adjusted=adjusted, better=better))
     return found

@@ -1,155 +1,110 @@
-"""Tests every pair of learners on one dataset, and says what was found in plain words."""
+"""Says in plain words what a comparison found, and what to expect of the winner."""
 
-import itertools
 from collections.abc import Sequence
 
-import numpy as np
-
 from bakeoff.core.contract.errors import joined
-from bakeoff.core.numeric.arrays import Floats
-from bakeoff.core.results.document import BASELINE, Comparison, LearnerResult
-from bakeoff.core.stats import significance
-from bakeoff.core.stats.metrics import TITLES
-from bakeoff.core.stats.significance import ALPHA, Finding
-from bakeoff.core.study.race import Race
-from bakeoff.core.study.splitters import Splitter
+from bakeoff.core.results.document import BASELINE, Best, Comparison, LearnerResult
+from bakeoff.core.stats import metrics
+from bakeoff.core.stats.criterion import Criterion
 from bakeoff.core.study.standings import mean_score
 
-
-def compare_pairs(results: Sequence[LearnerResult], race: Race, metric: str) -> list[Comparison]:
-    splitter = race.splitter
-    ranked = [result for result in results if result.rank]
-    if splitter.kind == "train-only":
-        return []
-    found = [
-        (a.learner, b.learner, finding)
-        for a, b in itertools.combinations(ranked, 2)
-        if (finding := _test(a, b, race, metric))
-    ]
-    adjusted = significance.holm([finding.p for _, _, finding in found])
-    return [
-        Comparison(
-            dataset=splitter.data.name,
-            a=a,
-            b=b,
-            **finding._asdict(),
-            p_adjusted=p,
-            better=None if p >= ALPHA else a if finding.gap > 0 else b,
-        )
-        for (a, b, finding), p in zip(found, adjusted, strict=True)
-    ]
-
-
-def _scores(result: LearnerResult, metric: str) -> Floats:
-    return np.array([(run.metrics or {})[metric] for run in result.runs], dtype=np.float64)
-
-
-def _test(a: LearnerResult, b: LearnerResult, race: Race, metric: str) -> Finding | None:
-    splitter = race.splitter
-    gaps, protocol = _scores(a, metric) - _scores(b, metric), splitter.protocol
-    if not splitter.has_one_test_set:
-        gaps = gaps[~np.isnan(gaps)]
-        if len(gaps) < 2:
-            return None
-        if splitter.kind == "test-set":
-            return significance.corrected_t(gaps, 0.0, protocol.test_rows * len(gaps))
-        overlap = (
-            1 / (splitter.folds - 1)
-            if splitter.kind == "cv"
-            else protocol.test_rows / protocol.train_rows
-        )
-        return significance.corrected_t(
-            gaps, overlap, min(len(splitter.data.y), protocol.test_rows * len(gaps))
-        )
-    # Of repeats over one test set, the one with the median gap stands for all.
-    typical = int(np.argsort(gaps, kind="stable")[len(gaps) // 2])
-    outcomes = {tally.spec.label: tally.outcomes for tally in race.tallies}
-    first, second = (outcomes[result.learner][typical].answers for result in (a, b))
-    assert first and second
-    y = race.tested[typical].y
-    if metric == "roc_auc" and first.scores is not None and second.scores is not None:
-        return significance.delong(y, first.scores, second.scores)
-    if metric == "accuracy":
-        return significance.mcnemar(y, first.predicted, second.predicted)
-    classes = len(splitter.sizes)
-    return significance.paired_permutation(y, first.predicted, second.predicted, classes, metric)
+POINT = 0.01
 
 
 def sentences(
     results: Sequence[LearnerResult],
     comparisons: Sequence[Comparison],
-    splitter: Splitter,
-    metric: str,
+    best: Best | None,
+    criterion: Criterion,
+    tested: bool,
 ) -> str:
-    if splitter.kind == "train-only":
+    """What to expect is the last sentence, on a line of its own."""
+    if not tested:
         return "No verdict: these are training scores, which say nothing about new rows."
-    ranked = sorted((r for r in results if r.rank), key=lambda result: result.rank or 0)
-    rivals = [result.learner for result in ranked if result.learner != BASELINE]
-    if not rivals or not comparisons:
+    if best is None:
         return "No verdict: there are too few scores to compare."
-    pairs = {frozenset((c.a, c.b)): c for c in comparisons}
-
-    def beats(a: str, b: str) -> bool:
-        found = pairs.get(frozenset((a, b)))
-        return found is not None and found.better == a
-
-    best, others = rivals[0], rivals[1:]
-    scores = {result.learner: mean_score(result, metric) for result in ranked}
-    weak = [name for name in rivals if not beats(name, BASELINE)] if BASELINE in scores else []
+    ranked = sorted((r for r in results if r.rank), key=lambda result: result.rank or 0)
+    scores = {result.learner: mean_score(result, criterion.name) or 0.0 for result in ranked}
+    winner, rivals = best.learner, [name for name in scores if name != BASELINE]
+    others = rivals[1:]
+    # The winner's comparison with each of the rest.
+    against = {c.b if c.a == winner else c.a: c for c in comparisons if winner in (c.a, c.b)}
+    strong = {c.better for c in comparisons if BASELINE in (c.a, c.b)}
+    weak = [name for name in rivals if name not in strong] if BASELINE in scores else []
     said = []
     if weak == rivals:
-        said.append(
-            "No learner is shown to beat the baseline, which always guesses the commonest class."
-        )
+        said.append("No learner is shown to beat the baseline, which ignores the features.")
     if others:
-        tied = [name for name in others if scores[name] == scores[best]]
-        close = [name for name in others if name not in tied and not beats(best, name)]
-        beaten = [name for name in others if beats(best, name) and name not in tied]
-        said.append(_ranking(best, tied, close, beaten, TITLES[metric]))
-    if weak != rivals and BASELINE in scores:
-        everyone = (
-            f"{best} beats" if not others else "Both beat" if len(rivals) == 2 else "All beat"
-        )
+        said += _ranking(winner, {name: against[name] for name in others}, scores, criterion)
+    if weak and weak != rivals:
+        said.append(f"{_subject(weak, 'does', 'do')} not clearly beat the baseline.")
+    elif not weak and BASELINE in scores:
+        everyone = {1: f"{winner} beats", 2: "Both beat"}.get(len(rivals), "All beat")
+        said.append(f"{everyone} the baseline.")
+    runner_up = next((name for name in others if scores[name] != scores[winner]), BASELINE)
+    if runner_up in against:
+        said.append(_gap(against[runner_up], winner, criterion))
+    guessing = scores[BASELINE] if winner in weak else None
+    return f"{' '.join(said)}\n{_expect(best, scores[winner], guessing, criterion.name)}".lstrip()
+
+
+def _ranking(
+    winner: str, against: dict[str, Comparison], scores: dict[str, float], criterion: Criterion
+) -> list[str]:
+    title, point = metrics.title(criterion.name), POINT * min(criterion.span, 1.0)
+    tied = [name for name in against if scores[name] == scores[winner]]
+    beaten = [name for name, found in against.items() if found.better == winner]
+    equal = [name for name, found in against.items() if max(map(abs, found.interval)) <= point]
+    close = [name for name in against if name not in {*tied, *beaten, *equal}]
+    if len(beaten) == len(against):
+        way = "lower" if criterion.lower_is_better else "higher"
+        text = f"{winner} is best: its {title} is reliably {way} than that of {joined(beaten)}"
+    else:
+        text = f"{_subject([winner, *tied], 'has', 'tie for')} the best {title}"
+        if close:
+            text += f", but {joined(close)} cannot be told apart from {'them' if tied else 'it'}"
+        elif not beaten and not equal:
+            text += " and cannot be told apart"
+        if beaten:
+            text += f"; {_subject(beaten, 'is', 'are')} reliably worse"
+    said = [f"{text}."]
+    if equal:
+        size = "a point" if metrics.is_share(criterion.name) else f"{point:.2g}"
         said.append(
-            f"{joined(weak)} {'does' if len(weak) == 1 else 'do'} not clearly beat the baseline."
-            if weak
-            else f"{everyone} the baseline."
+            f"{joined([winner, *equal])} are equal for practical purposes: "
+            f"{winner} is within {size} of {'it' if len(equal) == 1 else 'each'}."
         )
-    if splitter.has_one_test_set and splitter.repeats > 1:
-        said.append("The repeats share one test set, so one run, of median gap, stands for all.")
-    runner_up = next((name for name in others if scores[name] != scores[best]), BASELINE)
-    if found := pairs.get(frozenset((best, runner_up))):
-        said.append(_gap(found, best, metric))
-    if any(result.swept for result in results):
-        said.append(
-            "The best of a sweep is an optimistic estimate: the same rows chose and scored it."
-        )
-    return " ".join(said)
+    return said
 
 
-def _ranking(best: str, tied: list[str], close: list[str], beaten: list[str], title: str) -> str:
-    if not tied and not close:
-        return f"{best} is best: its {title} is reliably higher than that of {joined(beaten)}."
-    text = f"{joined([best, *tied])} tie for the" if tied else f"{best} has the"
-    text += f" best {title}"
-    if close:
-        text += f", but {joined(close)} cannot be told apart from {'them' if tied else 'it'}"
-    elif not beaten:
-        text += " and cannot be told apart"
-    if beaten:
-        text += f"; {joined(beaten)} {'is' if len(beaten) == 1 else 'are'} reliably worse"
-    return text + "."
+def _subject(names: list[str], one: str, many: str) -> str:
+    return f"{joined(names)} {one if len(names) == 1 else many}"
 
 
-def _gap(found: Comparison, best: str, metric: str) -> str:
-    sign, other = (1, found.b) if found.a == best else (-1, found.a)
-    unit, digits, name = (1, 3, "") if metric in ("mcc", "roc_auc") else (100, 1, " points")
+def _gap(found: Comparison, winner: str, criterion: Criterion) -> str:
+    sign, other = (1, found.b) if found.a == winner else (-1, found.a)
+    unit, digits, name = (100, 1, " points") if metrics.is_share(criterion.name) else (1, 3, "")
     gap, *ends = (
-        f"{unit * v + 0.0:+.{digits}f}"
+        f"{round(unit * v, digits) + 0.0:+.{digits}f}"
         for v in (sign * found.gap, *sorted(sign * e for e in found.interval))
     )
     p = "p < 0.001" if found.p_adjusted < 0.001 else f"p = {found.p_adjusted:.2g}"
     return (
-        f"Gap of {best} over {other}: {gap}{name} (95% interval {ends[0]} to {ends[1]}; "
-        f"{found.test}, Holm-adjusted {p})."
+        f"Gap of {winner} {'from' if criterion.lower_is_better else 'over'} {other}: {gap}{name} "
+        f"(95% interval {ends[0]} to {ends[1]}; {found.test}, Holm-adjusted {p})."
     )
+
+
+def _expect(best: Best, scored: float, guessing: float | None, metric: str) -> str:
+    """`guessing` is the baseline's score, if the winner was not shown to beat it."""
+    form = ".1%" if metrics.is_share(metric) else ".3f"
+    expected, low, high = (f"{value:{form}}" for value in (best.expected, *best.interval))
+    text = (
+        f"On new data, expect {metrics.title(metric)} of about {expected} from {best.learner} "
+        f"(95% interval {low} to {high})"
+    )
+    if guessing is not None:
+        return f"{text}, which is no clear gain on the baseline's {guessing:{form}}."
+    if expected != f"{scored:{form}}":
+        return f"{text}, with the luck in its {scored:{form}} taken out."
+    return f"{text}."

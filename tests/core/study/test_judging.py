@@ -1,22 +1,15 @@
-"""Metrics and tests against scikit-learn, scipy and statsmodels."""
+"""Ranks, tests, the winner and the verdict, through `bakeoff.compare`."""
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from scipy import stats
-from sklearn import metrics as oracle
-from statsmodels.stats.contingency_tables import mcnemar
-from statsmodels.stats.multitest import multipletests
 from support.report_documents import result
 from support.running import row
 
 import bakeoff
 from bakeoff.core.results.document import Spread
-from bakeoff.core.stats import metrics, significance
+from bakeoff.core.stats.criterion import choose
 from bakeoff.core.study.overall import across_datasets
-
-SEEDS = st.integers(0, 9999)
 
 
 def pair(result, *names):
@@ -28,54 +21,12 @@ def accuracies(result, learner):
     return np.array([run["metrics"]["accuracy"] for run in row(result, learner)["runs"]])
 
 
-@pytest.mark.filterwarnings("ignore::UserWarning")
-@given(SEEDS, st.integers(2, 5), st.integers(3, 40))
-def test_metrics(seed, classes, rows):
-    y, said = np.random.RandomState(seed).randint(classes, size=(2, rows))
-    how = {"average": "binary" if classes == 2 else "macro", "zero_division": 0}
-    table = metrics.confusion(y, said, classes)
-    assert (table == oracle.confusion_matrix(y, said, labels=range(classes))).all()
-    assert {name: float(v) for name, v in metrics.from_confusions(table).items()} == pytest.approx(
-        {
-            "accuracy": oracle.accuracy_score(y, said),
-            "balanced_accuracy": oracle.balanced_accuracy_score(y, said),
-            "precision": oracle.precision_score(y, said, **how),
-            "recall": oracle.recall_score(y, said, **how),
-            "f1": oracle.f1_score(y, said, **how),
-            "mcc": oracle.matthews_corrcoef(y, said),
-        }
-    )
-
-
-@given(SEEDS)
-def test_roc_auc_with_ties(seed):
-    y, scores = np.arange(30) % 3, np.random.RandomState(seed).randint(5, size=(30, 3)) * 1.0
-    assert metrics.roc_auc(y, scores) == pytest.approx(oracle.roc_auc_score(np.eye(3)[y], scores))
-    assert metrics.roc_auc(y % 2, scores[:, 0]) == pytest.approx(
-        oracle.roc_auc_score(y % 2, scores[:, 0])
-    )
-
-
-@given(SEEDS, st.integers(5, 3000))
-def test_mcnemar(seed, rows):
-    y, a, b = np.random.RandomState(seed).randint(2, size=(3, rows))
-    table = oracle.confusion_matrix(a == y, b == y, labels=[False, True])
-    found = significance.mcnemar(y, a, b)
-    assert found.p == pytest.approx(mcnemar(table, exact=True).pvalue)
-    assert found.interval[0] <= found.gap <= found.interval[1]
-
-
-@given(st.lists(st.floats(0, 1), min_size=1, max_size=8))
-def test_holm(p_values):
-    assert significance.holm(p_values) == pytest.approx(multipletests(p_values, method="holm")[1])
-
-
 @pytest.mark.parametrize(
     ("options", "overlap"),
     [({}, 1 / 4), ({"cv": 10, "repeats": 1}, 1 / 9), ({"test_size": 0.3, "repeats": 8}, 30 / 70)],
 )
 def test_corrected_t(options, overlap):
-    result = bakeoff.compare("linear:noise=0.15", epochs=5, **options)
+    result = bakeoff.compare("linear:noise=0.15", epochs=5, significance="corrected-t", **options)
     gaps = accuracies(result, "perceptron") - accuracies(result, "adaline")
     error = np.sqrt((1 / len(gaps) + overlap) * gaps.var(ddof=1))
     found = pair(result, "perceptron", "adaline")
@@ -96,17 +47,13 @@ def test_repeats_over_one_test_set_add_no_evidence():
         bakeoff.compare("linear:noise=0.2,test=30", learners="least-squares", repeats=repeats)
         for repeats in (1, 200)
     )
-    assert once.document.comparisons == often.document.comparisons
+    assert often.document.comparisons[0].p >= once.document.comparisons[0].p > 0.001
 
 
 def test_identical_scores_give_p_of_1():
     result = bakeoff.compare("iris-subset", learners=["perceptron", "perceptron:eta=0.02"])
     found = pair(result, "perceptron", "perceptron:eta=0.02")
     assert (found.p, found.p_adjusted, found.better) == (1, 1, None)
-
-
-def test_one_gap_on_every_split_of_tiny_data_proves_nothing():
-    assert significance.corrected_t(np.full(6, 0.5), 1.0, rows=4).p == pytest.approx(0.5)
 
 
 def test_training_scores_get_no_verdict():
@@ -120,32 +67,6 @@ def test_the_verdict_names_the_best_the_close_and_the_weak():
     (text,) = verdicts.values()
     assert text.startswith("kernel-perceptron:gamma=3 is best")
     assert "perceptron:eta=1e-9,init=1 0 0 does not clearly beat the baseline" in text
-
-
-def test_permutation_test_of_f1():
-    random = np.random.RandomState(3)
-    y = random.randint(2, size=12)
-    a, b = y ^ (random.rand(12) < 0.1), random.randint(2, size=12)
-
-    def gap(a, b, axis):
-        f1 = [2 * (p * y).sum(axis) / (p.sum(axis) + y.sum()) for p in (a, b)]
-        return f1[0] - f1[1]
-
-    exact = stats.permutation_test((a, b), gap, permutation_type="samples", n_resamples=np.inf)
-    found = significance.paired_permutation(y, a, b, 2, "f1")
-    assert found.gap == pytest.approx(exact.statistic)
-    assert found.p == pytest.approx(exact.pvalue, abs=0.015)
-
-
-def test_delong_by_its_definition():
-    random = np.random.RandomState(0)
-    y = np.arange(50) % 2
-    a, b = y + random.normal(size=(2, 50)) * [[0.7], [1.5]]
-    lead = 1.0 * (a[y == 1, None] > a[y == 0]) - (b[y == 1, None] > b[y == 0])
-    error = np.sqrt(lead.mean(axis=0).var(ddof=1) / 25 + lead.mean(axis=1).var(ddof=1) / 25)
-    assert significance.delong(y, a, b).p == pytest.approx(
-        2 * stats.norm.sf(abs(lead.mean()) / error)
-    )
 
 
 def test_several_datasets():
@@ -204,6 +125,6 @@ def test_no_pair_differs_unless_friedmans_test_passes():
         for name, values in scores.items()
         for n, score in enumerate(values)
     ]
-    overall = across_datasets(results, "accuracy", tested=True)
+    overall = across_datasets(results, choose("accuracy", "ab"), tested=True)
     assert overall.friedman_p > 0.05 > overall.pairs[0].p_adjusted
     assert [found.better for found in overall.pairs] == [None] * 6

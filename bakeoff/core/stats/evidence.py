@@ -1,0 +1,123 @@
+"""How uncertain the learners' mean scores are, and the gaps between them.
+
+A score varies with the rows that were tested, with the rows that were trained on, and from fit to
+fit. All three are read from the test predictions; docs/comparing.md gives the formula.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from bakeoff.core.numeric.arrays import Floats, Ints
+from bakeoff.core.stats.criterion import Criterion
+
+MOST_BUNDLES, FEWEST_BUNDLES, MOST_CELLS = 1_000, 50, 500_000
+LEAST_TRAINING_SHARE = 0.5
+
+
+class Sampling:
+    """Which independent unit (row, group or block) each prediction of each split was about.
+
+    `overlap` is a split's test rows over its training rows, or 0 if no test row ever trains.
+    """
+
+    def __init__(
+        self, truths: Sequence[Ints], units: Sequence[Ints], overlap: float, criterion: Criterion
+    ) -> None:
+        self.splits, self.overlap = len(truths), overlap
+        unit = np.concatenate(units)
+        times = np.bincount(np.concatenate([np.flatnonzero(np.bincount(u)) for u in units]))
+        tested = np.flatnonzero(times)
+        self.units = len(tested)
+        self.times_tested = float(times @ times / times.sum())
+        self.same_rows = self.times_tested == self.splits and not overlap
+        # The share of the score that hangs on one unit: 1 / units, if they all count alike.
+        weights = np.bincount(unit, _row_weights(np.concatenate(truths), criterion))
+        self.grain = float((weights**3).sum() / (weights**2).sum() / weights.sum())
+        # Sums of independent units are independent, so a million rows can be 1,000 random bundles.
+        most = np.clip(MOST_CELLS // self.splits, FEWEST_BUNDLES, MOST_BUNDLES)
+        self.bundles = min(self.units, int(most))
+        bundle = np.zeros(len(times), dtype=np.int64)
+        bundle[tested] = np.random.RandomState(0).permutation(self.units) % self.bundles
+        split = np.repeat(np.arange(self.splits), [len(u) for u in units])
+        self._cells = split * self.bundles + bundle[unit]
+
+    def summed(self, influences: Floats) -> Floats:
+        """By [split, bundle]."""
+        sums = np.bincount(self._cells, influences, minlength=self.splits * self.bundles)
+        return sums.astype(np.float64, copy=False).reshape(self.splits, self.bundles)
+
+
+def _row_weights(y: Ints, criterion: Criterion) -> Floats:
+    sizes = np.bincount(y)
+    if criterion.name in ("accuracy", "log_loss") or (criterion.name == "mcc" and len(sizes) > 2):
+        return np.ones(len(y))
+    if len(sizes) == 2 and sizes.all() and criterion.name != "balanced_accuracy":
+        return np.where(y == sizes.argmin(), 1.0, 0.0)
+    return 1.0 / sizes[y]
+
+
+class Uncertainty(NamedTuple):
+    variance: Floats  # of a mean over the splits
+    freedom: Floats  # degrees, for Student's t
+    between_fits: Floats  # variance of one fit's true score
+
+
+class Evidence:
+    """What the predictions of several learners, on the same splits, show."""
+
+    def __init__(
+        self,
+        sampling: Sampling,
+        criterion: Criterion,
+        means: Floats,
+        influences: Iterable[Floats],
+        by_split: Floats | None = None,
+    ) -> None:
+        """`by_split` holds the scores by [learner, split], unless they were pooled."""
+        self.sampling, self.criterion, self.means = sampling, criterion, means
+        self.step = sampling.grain * criterion.span  # the most that one unit moves a score
+        cells = np.array([sampling.summed(each) for each in influences])
+        if by_split is None:
+            by_split = means[:, None] + sampling.splits * cells.sum(axis=2)
+        self.by_split = by_split
+        # Products of learner with learner, from which every pair's sums of squares follow.
+        parts = cells.sum(axis=1), cells.reshape(len(cells), -1), by_split - means[:, None]
+        self._products = np.array([part @ part.T for part in parts])
+
+    def of_scores(self) -> Uncertainty:
+        return self._uncertainty(np.einsum("kii->ki", self._products))
+
+    def of_gaps(self) -> Uncertainty:
+        """By [learner, learner]."""
+        own = np.einsum("kii->ki", self._products)
+        squares = own[:, :, None] + own[:, None, :] - 2 * self._products
+        return self._uncertainty(np.maximum(squares, 0.0))
+
+    def _uncertainty(self, squares: Floats) -> Uncertainty:
+        """From sums of squares over the units, over each unit in each split, and over splits."""
+        sampling, splits, times = self.sampling, self.sampling.splits, self.sampling.times_tested
+        units = max(min(sampling.bundles, 1 / sampling.grain), 2)
+        of_rows, single = squares[:2] * units / (units - 1)
+        spread = squares[2] / max(splits - 1, 1)
+        between_fits = spread if sampling.same_rows else np.maximum(spread - splits * single, 0.0)
+        # Each row also trains the models that others test. That can add as much again as
+        # one repeat's variance; how much shows in how a row's result changes between repeats.
+        if not sampling.overlap:
+            of_training = 0 * of_rows
+        elif times < 2:
+            of_training = of_rows
+        else:
+            unaveraged = times * single
+            changing = (unaveraged - of_rows) * times / (times - 1) / sampling.overlap
+            of_training = np.maximum(
+                np.minimum(changing, unaveraged), LEAST_TRAINING_SHARE * of_rows
+            )
+        variance = of_rows + of_training + between_fits / splits
+        # Welch and Satterthwaite's degrees of freedom.
+        doubt = (of_rows + of_training) ** 2 / (units - 1) + (spread / splits) ** 2 / max(
+            splits - 1, 1
+        )
+        freedom = np.divide(variance**2, doubt, out=np.full_like(doubt, np.inf), where=doubt > 0)
+        return Uncertainty(variance, np.clip(freedom, 1, units - 1), between_fits)
