@@ -6,6 +6,18 @@ import textwrap
 from collections.abc import Callable, Iterator
 from typing import Any
 
+SPELLINGS = ("online", "bakeoff.online")
+
+
+def hands_rows_to_online(function: Callable[..., Any]) -> bool:
+    """Whether it does nothing else with X, and so takes sparse rows as `online` does."""
+
+    def rows_given(node: ast.AST) -> list[ast.expr]:
+        is_online = isinstance(node, ast.Call) and ast.unparse(node.func) in SPELLINGS
+        return getattr(node, "args", [])[1:2] if is_online else []
+
+    return _is_used_only(function, 0, rows_given)
+
 
 def yields_from_online(function: Callable[..., Any]) -> bool:
     """Whether its epochs go only into calls that it yields from, so that it sees no step."""

@@ -10,7 +10,7 @@ from msgspec import Struct, structs
 
 from bakeoff.core.contract import handover
 from bakeoff.core.contract.models import Linear, Model
-from bakeoff.core.contract.parameters import SUPPLIED, Parameter, parameters_of
+from bakeoff.core.contract.parameters import SUPPLIED, Parameter, checked_space, parameters_of
 from bakeoff.core.numeric.arrays import Floats, Ints
 
 Epochs: TypeAlias = Iterable[Ints]
@@ -122,7 +122,13 @@ def summary_of(thing: object) -> str:
 def learner(function: Callable[Arguments, Returned], /) -> Decorated[Arguments, Returned]: ...
 @overload
 def learner(
-    *, multiclass: bool = False, max_rows: int | None = None, featureless: bool = False
+    *,
+    multiclass: bool = False,
+    max_rows: int | None = None,
+    featureless: bool = False,
+    sparse: bool | None = None,
+    log_odds: bool = False,
+    space: Mapping[str, Iterable[Any]] | None = None,
 ) -> Callable[[Callable[Arguments, Returned]], Decorated[Arguments, Returned]]: ...
 def learner(
     function: Callable[..., Any] | None = None,
@@ -131,25 +137,35 @@ def learner(
     multiclass: bool = False,
     max_rows: int | None = None,
     featureless: bool = False,
+    sparse: bool | None = None,
+    log_odds: bool = False,
+    space: Mapping[str, Iterable[Any]] | None = None,
 ) -> Learner | Callable[[Callable[..., Any]], Learner]:
     """Make a learner of a generator function `(X, y, epochs, *, parameters...)`.
 
     `multiclass` gives it `y` in 0..k-1 and takes a column of scores a class. `max_rows` refuses
-    larger training sets. `featureless` says that it ignores `X`, as a baseline does.
+    larger training sets. `featureless` says that it ignores `X`, as a baseline does. `sparse` says
+    that `X` may be SciPy's csr_array; it goes without saying if `X` is only handed to `online`.
+    `log_odds` says that its scores give probabilities. `space` holds the values that tuning tries.
     """
 
     def decorate(function: Callable[..., Any]) -> Learner:
         if not inspect.isfunction(function):
             raise TypeError("@learner goes on a function; a class with fit and predict needs none")
-        given = list(inspect.signature(function).parameters)[:3]
-        parameters = parameters_of(function, keyword_only=True)
+        name, given = name_of(function), list(inspect.signature(function).parameters)[:3]
+        declared = parameters_of(function, keyword_only=True)
+        parameters = {key: value for key, value in declared.items() if key not in given}
+        takes_sparse = handover.hands_rows_to_online(function) if sparse is None else sparse
         profile = Profile(
-            name=name_of(function),
+            name=name,
             summary=summary_of(function),
-            parameters={key: value for key, value in parameters.items() if key not in given},
+            parameters=parameters,
             strategy="multiclass" if multiclass else "one-vs-rest",
             max_rows=max_rows,
             featureless=featureless,
+            input="sparse" if takes_sparse else "dense",
+            space=checked_space(name, parameters, space or {}),
+            log_odds=log_odds,
         )
         return Decorated(function, profile)
 

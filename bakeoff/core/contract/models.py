@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bakeoff.core.numeric import kernels
-from bakeoff.core.numeric.arrays import Floats, Ints
+from bakeoff.core.numeric.arrays import Floats, Ints, Matrix, is_sparse
 
-Model: TypeAlias = Callable[[Floats], Any]
+Model: TypeAlias = Callable[[Any], Any]
 
 
 class ContractError(Exception):
@@ -53,16 +53,16 @@ class Linear:
     def bias(self) -> Any:
         return float(self.packed[-1]) if self.packed.ndim == 1 else self.packed[:, -1]
 
-    def __call__(self, X: ArrayLike) -> Floats:
-        rows, width = (
-            np.array(X, dtype=np.float64, copy=None, order="C", ndmin=2),
-            self.packed.shape[-1] - 1,
-        )
+    def __call__(self, X: "ArrayLike | Matrix") -> Floats:
+        sparse, width = is_sparse(X), self.packed.shape[-1] - 1
+        rows: Any = X if sparse else np.array(X, dtype=np.float64, copy=None, order="C", ndmin=2)
         if rows.shape[1:] != (width,):
             raise ContractError(f"Linear has {width} weights, but X has {rows.shape[-1]} columns")
         if self.packed.ndim == 1:
             return kernels.score(rows, self.packed)
-        scores = np.empty((len(self.packed), len(rows)))
+        if sparse:
+            return np.asarray(rows @ self.weights.T + self.bias)
+        scores = np.empty((len(self.packed), rows.shape[0]))
         for block in kernels.blocks(*rows.shape):  # the classes share a block while it is in cache
             for column, line in zip(scores, self.packed, strict=True):
                 column[block] = kernels.score(rows[block], line)
@@ -96,7 +96,7 @@ class OneVsOne:
         self.members, self.classes = members, classes
 
     def __call__(self, X: Floats) -> Floats:
-        votes = np.zeros((len(X), self.classes))
+        votes = np.zeros((X.shape[0], self.classes))
         for (low, high), member in self.members.items():
             for_high = decide(member, X, 2)[0]
             votes[:, high] += for_high
@@ -149,7 +149,7 @@ class Widened(Predictor):
         return wide
 
 
-def scores_of(model: Model, X: Floats, classes: int) -> Floats:
+def scores_of(model: Model, X: Any, classes: int) -> Floats:
     """Checked scores: one a row for two classes, else a column a class."""
     if type(model) is Linear and classes == 2 and model.packed.ndim == 1:
         return model(X)
@@ -158,17 +158,17 @@ def scores_of(model: Model, X: Floats, classes: int) -> Floats:
     if scores.dtype.kind not in "fiu":
         found = "True/False" if scores.dtype.kind == "b" else type(answer).__name__
         raise ContractError(f"the model must return numbers (>= 0 is +1), not {found}")
-    if classes == 2 and scores.shape == (len(X), 2):
+    if classes == 2 and scores.shape == (X.shape[0], 2):
         # Between two columns a tie goes to the first, as it does between more.
         gap = scores[:, 1].astype(np.float64) - scores[:, 0]
         return np.where(gap == 0, -np.finfo(np.float64).tiny, gap)
-    wanted = (len(X),) if classes == 2 else (len(X), classes)
+    wanted = (X.shape[0],) if classes == 2 else (X.shape[0], classes)
     if scores.shape not in (wanted, (*wanted, 1)):
         raise ContractError(f"the model returned scores of shape {scores.shape}, not {wanted}")
     return scores.reshape(wanted).astype(np.float64, copy=False)
 
 
-def decide(model: Model, X: Floats, classes: int) -> tuple[Ints, Floats | None]:
+def decide(model: Model, X: Any, classes: int) -> tuple[Ints, Floats | None]:
     """Each row's class, and the scores where the model has any."""
     if isinstance(model, Predictor):
         return model.classes_of(X), scores_of(model, X, classes) if model.has_scores else None

@@ -11,10 +11,10 @@ from bakeoff.core.contract.learner import PAUSE, Epochs, LossFunction, Step, Sto
 from bakeoff.core.contract.models import ContractError, Linear
 from bakeoff.core.contract.parameters import Allowed
 from bakeoff.core.contract.trace import Trace
-from bakeoff.core.numeric.arrays import Floats, Ints, Matrix, read_only
+from bakeoff.core.numeric.arrays import Floats, Ints, Matrix, is_sparse, read_only
 from bakeoff.core.numeric.kernels import blocks
 from bakeoff.core.numeric.machine import is_compiling, machine_code
-from bakeoff.core.numeric.rows import add_row, dot, row_at
+from bakeoff.core.numeric.rows import add_row, dot, packed, row_at
 
 Init: TypeAlias = Annotated[
     str | tuple[float, ...], Allowed("numbers", ("zeros", "uniform", "normal"))
@@ -139,9 +139,10 @@ class Walk:
         updates_left: int,
         always: bool,
     ) -> None:
-        self.X, self.y = _fixed(X), _fixed(y)
+        self.X, self.y = _sparse_rows(X) if is_sparse(X) else _fixed(X), _fixed(y)
         if self.X.ndim != 2 or self.y.shape != self.X.shape[:1]:
             raise ContractError(f"X of shape {self.X.shape} does not match y of {self.y.shape}")
+        self.rows_of_X = packed(self.X) if is_sparse(X) else self.X
         self.w, self.updates_left = first_weights(init, self.X, rng), updates_left
         self.always, self.loop, self.arguments = bool(always), _loop_of(rule), arguments
         self.notes = () if not is_compiling(X) or self._compile() else NOT_COMPILED
@@ -149,7 +150,7 @@ class Walk:
     def _compile(self) -> bool:
         # In numba's whole numbers 2 ** -1 is 0, so they stay whole only if the rule needs that.
         floats = tuple(float(value) if type(value) is int else value for value in self.arguments)
-        like = (self.X, self.y, read_only(np.arange(0)), self.w, self.w, 0, True)
+        like = (self.rows_of_X, self.y, read_only(np.arange(0)), self.w, self.w, 0, True)
         for arguments in (floats, self.arguments):
             if code := machine_code(self.loop, (*like, arguments)):
                 self.loop, self.arguments = code, arguments
@@ -157,7 +158,7 @@ class Walk:
         return False
 
     def _run(self, rows: Ints, w: Floats, steps: Floats, most: int) -> tuple[int, int]:
-        return self.loop(self.X, self.y, rows, w, steps, most, self.always, self.arguments)
+        return self.loop(self.rows_of_X, self.y, rows, w, steps, most, self.always, self.arguments)
 
     def _visit(self, rows: Ints, steps: Floats, most: int = sys.maxsize) -> int:
         visits, updates = self._run(rows, self.w, steps, min(most, self.updates_left))
@@ -167,7 +168,8 @@ class Walk:
     def in_order(self, rows: Ints, shared: bool) -> Generator[Any, None, Floats]:
         """The step of each visit. Shared rows go a block at a time, each class taking its turn."""
         steps, visits = np.empty(len(rows)), 0
-        for block in blocks(len(rows), self.X.shape[1]) if shared else [slice(None)]:
+        cells_a_row = self.X.size // max(len(self.y), 1)
+        for block in blocks(len(rows), cells_a_row) if shared else [slice(None)]:
             if not self.updates_left:
                 break
             if visits:
@@ -198,3 +200,7 @@ class Walk:
 def _fixed(values: Any) -> Any:
     """In the one form for which the loop is compiled."""
     return read_only(np.ascontiguousarray(values, dtype=np.float64).view())
+
+
+def _sparse_rows(X: Any) -> Any:
+    return X.tocsr().astype(np.float64, copy=False)

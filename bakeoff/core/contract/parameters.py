@@ -10,12 +10,14 @@ from numbers import Integral, Real
 from types import SimpleNamespace
 from typing import Annotated, Any, Literal, TypeAlias, get_args, get_origin, get_type_hints
 
+import numpy as np
 from msgspec import Struct
 
 from bakeoff.core.contract.errors import InputError, unknown
 
 RATE_NAMES = ("eta", "learning_rate", "lr", "rate", "eta0")
 SUPPLIED = frozenset({"rng", "class_names"})  # by bakeoff, to a function that declares them
+QUOTED = r"""(?<!\w)(?:'[^']*'|"[^"]*")"""  # the apostrophe in a word opens nothing
 
 
 class Allowed(Struct, frozen=True):
@@ -26,6 +28,7 @@ class Allowed(Struct, frozen=True):
     above: float | None = None
     at_least: float | None = None
     at_most: float | None = None
+    unit: str | None = None  # a word that may follow a number: 0.1auto is a tenth of auto
 
     def __str__(self) -> str:
         nouns = {
@@ -44,6 +47,8 @@ class Allowed(Struct, frozen=True):
         for word in self.words:
             if isinstance(value, str | None) and str(value).casefold() == word.casefold():
                 return None if word == "none" and self.kind != "word" else word
+        if self.unit and isinstance(value, str) and value.endswith(self.unit):
+            return f"{self._number(value.removesuffix(self.unit)):.15g}{self.unit}"
         if self.kind == "numbers":
             parts = value if isinstance(value, Iterable) else [value]
             return tuple(map(self._number, value.split() if isinstance(value, str) else parts))
@@ -150,8 +155,15 @@ def parse_spec(spec: str) -> tuple[str, dict[str, str]]:
 
 
 def split_values(text: str) -> list[str]:
-    """Split at the commas outside brackets."""
-    return re.split(r",(?![^(\[]*[)\]])", text)
+    """Split at the commas outside brackets and quotes."""
+    parts, depth = [""], 0
+    for piece in re.findall(QUOTED + "|.", text, re.DOTALL):
+        if piece == "," and not depth:
+            parts.append("")
+        else:
+            parts[-1] += piece
+            depth = max(0, depth + (piece in ("(", "[", "{")) - (piece in (")", "]", "}")))
+    return parts
 
 
 def bind(owner: str, known: Mapping[str, Parameter], given: Mapping[str, Any]) -> dict[str, Any]:
@@ -170,6 +182,20 @@ def bind(owner: str, known: Mapping[str, Parameter], given: Mapping[str, Any]) -
     return values
 
 
+def checked_space(
+    owner: str, known: Mapping[str, Parameter], space: Mapping[str, Iterable[Any]]
+) -> dict[str, tuple[Any, ...]]:
+    """The values to tune over, checked and as plain Python values."""
+    checked = {}
+    for key, given in space.items():
+        values = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else []
+        if not values:
+            raise InputError(f"{owner}: the space of {key} must be a list of values")
+        unboxed = (value.item() if isinstance(value, np.generic) else value for value in values)
+        checked[key] = tuple(bind(owner, known, {key: value})[key] for value in unboxed)
+    return checked
+
+
 def _literal(text: str) -> object:
     constants = {"true": True, "false": False, "none": None}
     if text.casefold() in constants:
@@ -182,5 +208,5 @@ def _literal(text: str) -> object:
         return text
     try:
         return ast.literal_eval(text)
-    except (ValueError, SyntaxError):
+    except (ValueError, SyntaxError, TypeError):
         return text

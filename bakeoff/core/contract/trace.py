@@ -8,6 +8,8 @@ import numpy as np
 from bakeoff.core.contract.learner import Update
 from bakeoff.core.contract.models import Linear
 from bakeoff.core.numeric.arrays import Floats, Ints, Matrix
+from bakeoff.core.numeric.machine import compiled
+from bakeoff.core.numeric.rows import add_row
 
 UPDATES_AT_ONCE = 512
 WEIGHTS_AT_ONCE = 1 << 20
@@ -42,13 +44,20 @@ class Trace:
         size = min(UPDATES_AT_ONCE, 1 + WEIGHTS_AT_ONCE // len(w))
         for start in range(0, len(self.rows), size):
             rows = self._X[self.rows[start : start + size]]
-            changes = np.empty((rows.shape[0], len(w)))
+            rows = rows if isinstance(rows, np.ndarray) else rows.toarray()
+            changes = np.empty((len(rows), len(w)))
             changes[:, -1] = self.steps[start : start + size]
             changes[:, :-1] = changes[:, -1:] * rows
             changes[0] += w
             lines = changes.cumsum(axis=0)
             w = lines[-1]
             yield lines
+
+    def after(self, updates: int) -> Linear:
+        """The weights after the first so many updates, without those between."""
+        w = self.before.packed.copy()
+        _add_rows(w, self.steps[:updates], self._X, self.rows[:updates])
+        return Linear.of(w)
 
     def lifetimes(self) -> tuple[Floats, Ints]:
         """All the weights of the epoch, and how many of its visits ended with each."""
@@ -59,3 +68,9 @@ class Trace:
         weights = (w for lines in self.path() for w in lines)
         for i, w in zip(self.rows.tolist(), weights, strict=True):
             yield Update(i, Linear.of(w))
+
+
+@compiled
+def _add_rows(w: Floats, steps: Floats, X: Matrix, rows: Ints) -> None:
+    for position in range(len(rows)):
+        add_row(w, steps[position], X, rows[position])

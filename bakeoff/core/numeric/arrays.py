@@ -16,7 +16,7 @@ else:
 
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.int64]
-Matrix: TypeAlias = Floats  # a row an example
+Matrix: TypeAlias = Floats | Sparse  # a row an example
 Lines: TypeAlias = NDArray[np.int32 | np.int64] | range  # numbers of lines in a file
 Bools: TypeAlias = NDArray[np.bool_]
 

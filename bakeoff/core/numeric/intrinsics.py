@@ -109,11 +109,12 @@ def _borrowed(_: Any, values: Any) -> Any:
     return values(values), emit
 
 
-def _choose_by_layout(primitive: Any, chosen: Any) -> None:
+def _choose_by_layout(primitive: Any, dense: Any, sparse: Any) -> None:
     @overload(primitive, jit_options=INLINED, strict=False)
     def choose(*arguments: Any) -> Any:
+        chosen = sparse if any(isinstance(a, types.BaseNamedTuple) for a in arguments) else dense
         return lambda *arguments: chosen(*_borrowed(arguments))
 
 
 for _primitive, _versions in rows.BY_LAYOUT.items():
-    _choose_by_layout(_primitive, _versions)
+    _choose_by_layout(_primitive, *_versions)

@@ -23,6 +23,8 @@ def _score_rows(X: Floats, w: Floats, scores: Floats) -> None:
 
 def score(X: Matrix, w: Floats) -> Floats:
     """Every row's score, with its products added in the order that a training loop uses."""
+    if not isinstance(X, np.ndarray):
+        return np.asarray(X @ w[:-1] + w[-1])
     scores = np.empty(len(X))
     if is_compiling():
         _score_rows(X, w, scores)

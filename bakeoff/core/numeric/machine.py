@@ -11,7 +11,9 @@ from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
+from bakeoff.core.numeric.arrays import is_sparse
 from bakeoff.core.numeric.reads import Uncompilable, fingerprint
+from bakeoff.core.numeric.rows import packed
 
 CELLS_WORTH_COMPILING = 100_000  # in a call's arguments, where nobody has chosen
 
@@ -81,6 +83,7 @@ def compiled(function: Callable[Arguments, Returned]) -> Callable[Arguments, Ret
             bound = inspect.signature(function).bind(*args, **kwargs)
             bound.apply_defaults()
             given = list(bound.arguments.values())
+        given = [packed(value) if is_sparse(value) else value for value in given]
         code: Callable[..., Returned] | None = machine_code(function, given)
         return code(*given) if code else function(*args, **kwargs)
 

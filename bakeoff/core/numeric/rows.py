@@ -1,31 +1,50 @@
-"""What a loop does with one row. Plain and compiled, each gives the same bits.
+"""What a loop does with one row, dense or sparse. Plain and compiled, each gives the same bits.
 
 A weight vector `w` holds a weight a column of `X`, and then the bias.
 """
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
-from bakeoff.core.numeric.arrays import Floats, Ints, Matrix
+from bakeoff.core.numeric.arrays import Floats, Ints, Matrix, Sparse, read_only
 
 LANES = 8  # products added side by side; also the numbers in a cache line
 FETCHED_CELLS = 128  # of a wider row, the processor fetches the rest by itself
 
 
+class Packed(NamedTuple):
+    """SciPy's sparse rows, in a form that numba takes."""
+
+    data: Floats
+    indices: NDArray[Any]
+    indptr: NDArray[Any]
+    shape: tuple[int, int]
+
+
+def packed(matrix: Sparse) -> Packed:
+    X = matrix.tocsr()
+    # An index without a sign needs no test for counting from the end.
+    unsigned = (index.view(f"u{index.itemsize}") for index in (X.indices, X.indptr))
+    data, indices, indptr = (read_only(part.view()) for part in (X.data, *unsigned))
+    return Packed(data, indices, indptr, X.shape)
+
+
 def dot(X: Matrix, i: int, w: Floats) -> Any:
     """The score w.x + b of row `i`."""
-    return dense_dot(X, i, w)
+    return dense_dot(X, i, w) if isinstance(X, np.ndarray) else _sparse_dot(X, i, w)
 
 
 def add_row(w: Floats, step: float, X: Matrix, i: int) -> None:
     """w += step * x, where x is row `i` and the bias's input is +1."""
-    _dense_add(w, step, X, i)
+    (_dense_add if isinstance(X, np.ndarray) else _sparse_add)(w, step, X, i)
 
 
 def row_at(rows: Ints, position: int, X: Matrix, y: Floats) -> int:
     """`rows[position]`. Compiled, it also starts fetching a later row: memory cannot foresee it."""
-    return _dense_row(rows, position, X, y)
+    return (_dense_row if isinstance(X, np.ndarray) else _sparse_row)(rows, position, X, y)
 
 
 def products(X: Floats, i: int | slice, w: Floats, j: int) -> Any:
@@ -55,11 +74,24 @@ def dense_dot(X: Floats, i: int | slice, w: Floats) -> Any:
     return total + w[width]
 
 
+def _sparse_dot(X: Any, i: int, w: Floats) -> Any:
+    total = 0.0
+    for k in range(X.indptr[i], X.indptr[i + 1]):
+        total = total + X.data[k] * w[X.indices[k]]
+    return total + w[X.shape[1]]
+
+
 def _dense_add(w: Floats, step: float, X: Any, i: int) -> None:
     width = X.shape[1]
     for j in range(width):
         w[j] += step * X[i, j]
     w[width] += step
+
+
+def _sparse_add(w: Floats, step: float, X: Any, i: int) -> None:
+    for k in range(X.indptr[i], X.indptr[i + 1]):
+        w[X.indices[k]] += step * X.data[k]
+    w[X.shape[1]] += step
 
 
 def _dense_row(rows: Ints, position: int, X: Any, y: Floats) -> int:
@@ -74,4 +106,21 @@ def _dense_row(rows: Ints, position: int, X: Any, y: Floats) -> int:
     return int(rows[position])
 
 
-BY_LAYOUT: dict[Any, Any] = {dot: dense_dot, add_row: _dense_add, row_at: _dense_row}
+def _sparse_row(rows: Ints, position: int, X: Any, y: Floats) -> int:
+    if position + 12 < len(rows):
+        prefetch(X.indptr, rows[position + 12])  # where a row lies must be fetched before it can be
+        prefetch(y, rows[position + 12])
+        later = rows[position + 4]
+        first = np.int64(X.indptr[later])
+        end = min(np.int64(X.indptr[later + 1]), first + FETCHED_CELLS)
+        for k in range(first, end + LANES - 1, LANES):
+            prefetch(X.data, k)
+            prefetch(X.indices, k)
+    return int(rows[position])
+
+
+BY_LAYOUT: dict[Any, tuple[Callable[..., Any], Callable[..., Any]]] = {
+    dot: (dense_dot, _sparse_dot),
+    add_row: (_dense_add, _sparse_add),
+    row_at: (_dense_row, _sparse_row),
+}

@@ -6,7 +6,7 @@ import numpy as np
 
 from bakeoff import Epochs, Floats, Init, Matrix, Steps, learner, online
 from bakeoff.plugins.learners.batches import Batch, in_batches
-from bakeoff.plugins.learners.rates import RateOrAuto, safe_rate
+from bakeoff.plugins.learners.rates import RateOrAuto, resolved, safe_rate
 
 
 def delta(score: float, label: float, eta: float) -> float:
@@ -18,7 +18,7 @@ def mean_squared_error(y: Floats, scores: Floats) -> float:
     return float(np.einsum("i,i", gaps, gaps)) / len(y)
 
 
-@learner
+@learner(sparse=True, space={"eta": ["auto", "0.1auto", "0.01auto"]})
 def adaline(
     X: Matrix,
     y: Floats,
@@ -38,7 +38,7 @@ def adaline(
     B. Widrow and M. E. Hoff, "Adaptive switching circuits", IRE WESCON Convention Record, 1960.
     """
     size, mean = len(y) if batch == "all" else min(batch, len(y)), gradient == "mean"
-    rate = safe_rate(X, size) / (1 if mean else size) if eta == "auto" else float(eta)
+    rate = resolved(eta, lambda: safe_rate(X, size) / (1 if mean else size))
     loss = mean_squared_error
     if size == 1:
         yield from online(delta, X, y, epochs, rate, init=init, rng=rng, loss=loss, always=True)

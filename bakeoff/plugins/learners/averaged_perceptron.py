@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from bakeoff import Epochs, Floats, Linear, Matrix, Rate, Steps, learner, online
+from bakeoff import Epochs, Floats, Linear, Matrix, Rate, Steps, Trace, learner, online
 from bakeoff.plugins.learners.perceptron import RULES, Rule
 
 
-@learner
+@learner(sparse=True)
 def averaged_perceptron(
     X: Matrix, y: Floats, epochs: Epochs, *, eta: Rate = 0.01, rule: Rule = "error"
 ) -> Steps:
@@ -17,7 +17,17 @@ def averaged_perceptron(
     """
     total, visits = np.zeros(X.shape[1] + 1), 0
     for step in online(RULES[rule], X, y, epochs, eta):
-        weights, lifetimes = step.trace.lifetimes()
-        total += np.einsum("u,uj->j", lifetimes, weights)
+        total += summed(step.trace, X)
         visits += step.trace.visits
         yield step.replace(model=Linear.of(total / max(visits, 1)))
+
+
+def summed(trace: Trace, X: Matrix) -> Floats:
+    """The sum of an epoch's weights after each visit."""
+    if isinstance(X, np.ndarray):
+        weights, lifetimes = trace.lifetimes()
+        return np.asarray(np.einsum("u,uj->j", lifetimes, weights))
+    # Sparse rows are too wide to spell out each update: count each for the visits that follow it.
+    shares = trace.steps * (trace.visits - trace.positions)
+    moves: Floats = np.append(shares @ X[trace.rows], shares.sum())
+    return trace.visits * trace.before.packed + moves

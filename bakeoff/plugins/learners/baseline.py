@@ -5,7 +5,7 @@ import numpy as np
 from bakeoff import Epochs, Ints, Linear, Matrix, Step, Steps, learner
 
 
-@learner(multiclass=True, featureless=True)
+@learner(multiclass=True, featureless=True, sparse=True)
 def baseline(X: Matrix, y: Ints, epochs: Epochs) -> Steps:
     """Always answers with the commonest class of the training rows.
 

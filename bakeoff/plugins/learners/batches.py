@@ -42,25 +42,33 @@ def in_batches(
 ) -> Steps:
     @compiled
     def descend(
-        X: Matrix, y: Floats, rows: Ints, w: Floats, eta: float, size: int, mean: bool
+        X: Matrix, y: Floats, rows: Ints, w: Floats, eta: float, size: int, mean: bool, dense: bool
     ) -> None:
-        total = np.zeros(len(w))
+        gaps, total = np.empty(size), np.zeros(len(w) if dense else 0)
         for first in range(0, len(rows), size):
             count = min(size, len(rows) - first)
-            for position in range(first, first + count):
-                i = row_at(rows, position, X, y)
-                add_row(total, delta(dot(X, i, w), y[i], 1.0), X, i)
-            for j in range(len(w)):
-                w[j] += (eta / count if mean else eta) * total[j]
-                total[j] = 0.0
+            rate = eta / count if mean else eta
+            for n in range(count):
+                i = row_at(rows, first + n, X, y)
+                gaps[n] = delta(dot(X, i, w), y[i], 1.0)
+                if dense:
+                    add_row(total, gaps[n], X, i)
+            if dense:
+                for j in range(len(w)):
+                    w[j] += rate * total[j]
+                    total[j] = 0.0
+            else:  # a pass over all the weights would cost more than the batch
+                for n in range(count):
+                    add_row(w, rate * gaps[n], X, rows[first + n])
 
-    sums = Sums(X, y) if size == len(y) > X.shape[1] <= MAX_GRAM_WIDTH else None
+    whole = size == len(y) > X.shape[1] <= MAX_GRAM_WIDTH
+    sums = Sums(X, y) if whole and isinstance(X, np.ndarray) else None
 
     def learn(rows: Ints, w: Floats) -> None:
         if sums and len(rows) == len(y):
             w += (eta / size if mean else eta) * sums.downhill(w)
         else:
-            descend(X, y, rows, w, eta, size, mean)
+            descend(X, y, rows, w, eta, size, mean, isinstance(X, np.ndarray))
 
     def replay(rows: Ints, w: Floats) -> Iterator[Update]:
         for first in range(0, len(rows), size):

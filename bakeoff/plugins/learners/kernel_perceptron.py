@@ -8,12 +8,12 @@ import numpy as np
 
 from bakeoff import Allowed, Epochs, Floats, KernelModel, Linear, Rate, Step, Steps, Update, learner
 from bakeoff.plugins.learners.perceptron import Rule
-from bakeoff.plugins.learners.rates import RateOrAuto
+from bakeoff.plugins.learners.rates import RateOrAuto, resolved
 
 COEFFICIENTS_SHOWN = 30
 
 
-@learner(max_rows=5_000)
+@learner(max_rows=5_000, space={"gamma": ["auto", "0.1auto", "10auto"]})
 def kernel_perceptron(
     X: Floats,
     y: Floats,
@@ -33,7 +33,7 @@ def kernel_perceptron(
     M. A. Aizerman, E. M. Braverman and L. I. Rozonoer, "Theoretical foundations of the potential
     function method in pattern recognition learning", Automation and Remote Control 25, 1964.
     """
-    K = KernelModel(kernel, 1 / X.shape[1] if gamma == "auto" else gamma, degree)
+    K = KernelModel(kernel, resolved(gamma, lambda: 1 / X.shape[1]), degree)
     to_row = cache(lambda i: K.similarity(X, X[i : i + 1])[:, 0] + 1.0)  # 1 for the bias
     stride = eta if rule == "sign" else 2 * eta
     alpha, scores = np.zeros(len(X)), np.zeros(len(X))

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from bakeoff import Epochs, Floats, Init, Matrix, Steps, learner, online
-from bakeoff.plugins.learners.rates import RateOrAuto, safe_rate
+from bakeoff.plugins.learners.rates import RateOrAuto, resolved, safe_rate
 
 LARGEST_EXPONENT = 700.0  # exp overflows soon after
 
@@ -18,7 +18,7 @@ def log_loss(y: Floats, scores: Floats) -> float:
     return float(np.logaddexp(0.0, -y * scores).mean())
 
 
-@learner
+@learner(sparse=True, log_odds=True, space={"eta": ["auto", "0.1auto", "0.01auto"]})
 def logistic(
     X: Matrix,
     y: Floats,
@@ -34,5 +34,5 @@ def logistic(
     Society B 20(2), 1958.
     """
     # This loss curves at most a quarter as much as Adaline's.
-    rate = 4 * safe_rate(X, 1) if eta == "auto" else float(eta)
+    rate = resolved(eta, lambda: 4 * safe_rate(X, 1))
     yield from online(surprise, X, y, epochs, rate, init=init, rng=rng, loss=log_loss, always=True)

@@ -9,7 +9,7 @@ def narrow(score: float, label: float, eta: float, margin: float) -> float:
     return eta * label if label * score <= margin else 0.0
 
 
-@learner
+@learner(sparse=True, space={"margin": [1, 0.1, 10]})
 def margin_perceptron(
     X: Matrix,
     y: Floats,

@@ -18,9 +18,11 @@ def by_sign(score: float, label: float, eta: float) -> float:
 
 Rule: TypeAlias = Literal["error", "sign"]
 RULES = {"error": by_error, "sign": by_sign}
+# From weights of 0, eta changes no prediction, so tuning tries stopping early.
+SPACE = {"max_updates": [None, 1_000, 100]}
 
 
-@learner
+@learner(sparse=True, space=SPACE)
 def perceptron(
     X: Matrix,
     y: Floats,

@@ -21,8 +21,8 @@ from bakeoff import (
     learner,
     online,
 )
-from bakeoff.plugins.learners.perceptron import RULES, Rule
-from bakeoff.plugins.learners.sieve import Sieve
+from bakeoff.plugins.learners.perceptron import RULES, SPACE, Rule
+from bakeoff.plugins.learners.sieve import sieve_for
 
 MAX_ROWS_CHECKED_EACH_UPDATE = 2_000  # above it, check=auto would make the time quadratic
 
@@ -46,7 +46,7 @@ class Pocket:
             yield update._replace(kept=self.model)
 
 
-@learner
+@learner(sparse=True, space=SPACE)
 def pocket(
     X: Matrix,
     y: Floats,
@@ -69,7 +69,7 @@ def pocket(
     if check == "auto":
         check = "update" if len(y) <= MAX_ROWS_CHECKED_EACH_UPDATE else "epoch"
         notes = [f"checked its pocket after every {check}"]
-    best, sieve = None, Sieve(X, y) if check == "update" else None
+    best, sieve = None, sieve_for(X, y) if check == "update" else None
     for step in online(
         RULES[rule], X, y, epochs, eta, init=init, pick=pick, max_updates=max_updates, rng=rng
     ):

@@ -1,13 +1,21 @@
 """The learning rate that `eta=auto` stands for."""
 
 import math
-from typing import Annotated, Literal, TypeAlias
+from collections.abc import Callable
+from typing import Annotated, TypeAlias
 
 import numpy as np
 
 from bakeoff import Allowed, Floats, Matrix
 
-RateOrAuto: TypeAlias = Annotated[float | Literal["auto"], Allowed("number", ("auto",), above=0)]
+RateOrAuto: TypeAlias = Annotated[float | str, Allowed("number", ("auto",), above=0, unit="auto")]
+
+
+def resolved(value: RateOrAuto, auto: Callable[[], float]) -> float:
+    """A number as it is, `auto` as what that function gives, and `0.1auto` as a tenth of it."""
+    if isinstance(value, str):
+        return float(value.removesuffix("auto") or 1) * auto()
+    return float(value)
 
 
 def safe_rate(X: Matrix, batch: int) -> float:
@@ -24,5 +32,5 @@ def safe_rate(X: Matrix, batch: int) -> float:
 
 def squared_lengths(X: Matrix) -> Floats:
     """|x|^2 of each row, with the bias's input of 1."""
-    lengths: Floats = np.einsum("ij,ij->i", X, X) + 1.0
-    return lengths
+    squares = np.einsum("ij,ij->i", X, X) if isinstance(X, np.ndarray) else X.power(2).sum(axis=1)
+    return np.ravel(squares) + 1.0

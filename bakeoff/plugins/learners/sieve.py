@@ -1,22 +1,29 @@
 """Rules out most of the pocket's candidates at a fraction of the cost of scoring them."""
 
 from collections.abc import Iterator
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bakeoff import Floats, Ints, Linear, Trace
+from bakeoff import Floats, Ints, Linear, Matrix, Trace
+from bakeoff.plugins.learners.rates import squared_lengths
 
 ROWS_AT_ONCE = 255  # so that a count of errors fits in a byte
 FEWEST_ROWS_SORTED = 1_000
+SCORES_AT_ONCE = 1 << 18
+ROUNDING = 1e-10  # far more than sums in double precision lose
 
 
 class Holder(Protocol):
     errors: int  # those to beat, which fall as contenders are tried
 
 
-class Sieve:
+def sieve_for(X: Matrix, y: Floats) -> "DenseSieve | SparseSieve":
+    return DenseSieve(X, y) if isinstance(X, np.ndarray) else SparseSieve(X, y)
+
+
+class DenseSieve:
     """Scores many candidates at once in single precision, on the hardest rows first.
 
     It counts only errors that rounding cannot explain, so it never rules out a winner.
@@ -58,6 +65,33 @@ class Sieve:
             self.batches += 1
             if self.batches.bit_count() == 1:
                 self.rows = self.rows.take(np.argsort(self.rows @ self.typical), axis=0)
+
+
+class SparseSieve:
+    """Follows the rows' scores through the updates, and spells out only the weights that may win.
+
+    An update on row i adds step * (x_i.x + 1) to the score of row x.
+    """
+
+    def __init__(self, X: Any, y: Floats) -> None:
+        self.X, self.columns, self.y = X, X.T.tocsr(), y
+        self.longest = float(np.sqrt(squared_lengths(X).max()))
+
+    def contenders(self, trace: Trace, best: Holder) -> Iterator[Linear]:
+        reach = np.linalg.norm(trace.before.packed) + self.longest * np.abs(trace.steps).sum()
+        doubt, scores = ROUNDING * self.longest * reach, trace.before(self.X)
+        size = 1 + SCORES_AT_ONCE // len(scores)
+        for first in range(0, len(trace.rows), size):
+            some = slice(first, first + size)
+            moves = (self.X[trace.rows[some]] @ self.columns).toarray() + 1.0
+            moves *= trace.steps[some, np.newaxis]
+            moves[0] += scores
+            scores = moves.cumsum(axis=0, out=moves)[-1].copy()
+            moves *= self.y
+            at_least, at_most = (moves < -doubt).sum(axis=1), (~(moves > doubt)).sum(axis=1)
+            for index in np.flatnonzero(at_least <= at_most.min()):
+                if at_least[index] < best.errors:
+                    yield trace.after(first + int(index) + 1)
 
 
 def _directions(vectors: Floats) -> NDArray[np.float32]:

@@ -138,3 +138,21 @@ def test_only_a_learner_that_sees_no_step_may_be_paused():
         yield from (step.model for step in online(narrow, X, y, epochs, 0.1, 1.0))
 
     assert [each.pauses for each in (passes_on, looks, unpacks)] == [True, False, False]
+
+
+def test_a_learner_that_only_hands_on_its_rows_takes_sparse_ones():
+    @learner
+    def hands_on(X, y, epochs):
+        for step in online(narrow, X, y, epochs, 0.1, 1.0):
+            yield step.model
+
+    @learner
+    def measures(X, y, epochs):
+        yield from online(narrow, X, y, epochs, 1 / len(X), 1.0)
+
+    @learner
+    def changes(X, y, epochs):
+        yield from online(narrow, X + 1, y, epochs, 0.1, 1.0)
+
+    inputs = [each.profile.input for each in (hands_on, measures, changes)]
+    assert inputs == ["sparse", "dense", "dense"]

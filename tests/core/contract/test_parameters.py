@@ -5,10 +5,11 @@ from __future__ import annotations
 import inspect
 from typing import TYPE_CHECKING, Annotated, Literal
 
+import numpy as np
 import pytest
 
 from bakeoff import Allowed, InputError, Rate, learner
-from bakeoff.core.contract.parameters import bind, parameters_of
+from bakeoff.core.contract.parameters import Parameter, bind, parameters_of, parse_spec
 
 if TYPE_CHECKING:
     from decimal import Decimal
@@ -51,3 +52,31 @@ def test_what_bakeoff_supplies_is_no_parameter():
 
 def test_a_learner_keeps_its_signature():
     assert list(inspect.signature(mine).parameters)[:4] == ["X", "y", "epochs", "eta"]
+
+
+def test_values_may_hold_commas():
+    spec = "m:weights={1: 50, 'a,)': 1},sizes=(8,[4,2]),name=O'Neil,other=it's,text='a,b'"
+    known = dict.fromkeys(["weights", "sizes", "name", "other", "text"], Parameter(None, None))
+    assert bind("m", known, parse_spec(spec)[1]) == {
+        "weights": {1: 50, "a,)": 1},
+        "sizes": (8, [4, 2]),
+        "name": "O'Neil",
+        "other": "it's",
+        "text": "a,b",
+    }
+
+
+def test_a_space_is_checked_and_plain():
+    def tuned(**space):
+        return learner(space=space)(mine.function).profile.space
+
+    assert repr(tuned(eta=np.logspace(-1, 0, 2), other=np.arange(1))) == repr(
+        {"eta": (0.1, 1.0), "other": (0,)}
+    )
+    for space, message in [
+        ({"eta": [0]}, "above 0"),
+        ({"mode": "ab"}, "list"),
+        ({"et": [1]}, "eta"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            tuned(**space)

@@ -203,3 +203,20 @@ def test_the_pocket_keeps_its_weights_on_a_tie(check):
     X = np.array([[1.0], [1.0], [3.0]])
     model = Classifier("pocket:init=0.5 0.25,eta=1", check=check, epochs=1, **RAW).fit(X, y)
     assert line(model).tolist() == [[0.25, 0.5]]
+
+
+def test_a_multiple_of_auto():
+    X, y = noisy(width=4)
+    as_multiple, as_number = (
+        Classifier(f"kernel-perceptron:gamma={gamma}", epochs=2).fit(X, y).decision_function(X)
+        for gamma in ("10auto", 2.5)
+    )
+    assert as_multiple.tolist() == as_number.tolist()
+    with pytest.raises(bakeoff.InputError, match="above 0"):
+        Classifier("adaline:eta=-1auto").fit(X, y)
+
+
+@pytest.mark.parametrize("learner", LEARNERS, ids=repr)
+def test_a_space_starts_with_the_default(learner):
+    space, parameters = learner.profile.space, learner.profile.parameters
+    assert [values[0] for values in space.values()] == [parameters[key].default for key in space]
