@@ -10,6 +10,9 @@ from bakeoff.core.stats.metrics import TITLES
 LONG_SPEC = "adaline:eta=0.01,batch=all,gradient=sum"
 REASON = "diverged at epoch 3: the loss grew from 90 to 7e+07; try eta=0.0001 or --scale standard"
 VERDICT = "perceptron scores best, but cannot be told apart from pocket."
+EXPECTED = "On new data, expect 91.0% (95% interval 85.0% to 96.0%)."
+FINDING = "Rows of one patient were kept together; --split random undoes this."
+ADVICE = "Try -l strong."
 ODD_NAMES = ["<i>a</i>|[/b]", "_50%$x$ & {#}~^\\", "=1+1\x1b[31m\u202e", "山鸢尾 Жé🙂"]
 
 
@@ -143,6 +146,56 @@ def comparison(splits=1, **data):
     )
 
 
+def analysis(learners=("random-forest", "logistic-regression"), **data):
+    """A user's own file, with everything that --tune and --explain add."""
+    curves = r.Curves(train_error=[0.12, 0.1] * 15, updates=[9, 8] * 15, untrained=0.5)
+    diagnostics = r.Diagnostics(
+        roc=[(0, 0), (0.1, 0.8), (1, 1)],
+        precision_recall=[(0, 1), (0.8, 0.9), (1, 0.5)],
+        calibration=[(0.1, 0.05), (0.9, 0.8)],
+    )
+    results = [
+        result(name, rank, [run(curves=curves)] * 15, diagnostics=diagnostics)
+        for rank, name in enumerate(learners, 1)
+    ]
+    results[0].importance = {"sepal": 0.01, "petal": 0.4, "stem": -0.002}
+    results[0].chosen = {"depth=3": 3, "depth=9": 12}
+    results[-1].heaviest = {"petal": 2.0, "sepal": -1.0}
+    facts = {"own": True, "imbalanced": True, "balanced": True, "findings": [FINDING]}
+    return document(
+        "compare",
+        [dataset(splits=15, **facts | data)],
+        results,
+        metric="balanced_accuracy",
+        verdicts={"flowers": f"{VERDICT}\n{EXPECTED}"},
+        best={"flowers": r.Best(learner=learners[0], expected=0.91, interval=(0.85, 0.96))},
+        advice=[ADVICE],
+    )
+
+
+def large_study(learners=("perceptron", "pocket"), size=40):
+    names = [f"set{place}.csv" for place in range(size)]
+    results = [
+        result(learner, rank, dataset=name)
+        for name in names
+        for rank, learner in enumerate([*learners, "baseline"], 1)
+    ]
+    datasets = [dataset(name=name, own=True) for name in names]
+    datasets[3].findings = [FINDING]
+    ranks = {learner: float(rank) for rank, learner in enumerate(learners, 1)}
+    pairs = [r.OverallPair(a=learners[0], b=learners[1], p=0.5, p_adjusted=0.5, better=None)]
+    return document(
+        "compare",
+        datasets,
+        results,
+        overall=r.Overall(mean_ranks=ranks, friedman_p=0.5, pairs=pairs, verdict=VERDICT),
+        best=dict.fromkeys(
+            names, r.Best(learner=learners[0], expected=0.91, interval=(0.85, 0.96))
+        ),
+        unread={"torn.csv": "line 3 has 2 cells"},
+    )
+
+
 def tournament():
     """A sweep over two datasets."""
     rates = ["0.001", "0.01", "0.1"]
@@ -214,7 +267,9 @@ def oddly_named():
 DOCUMENTS = {
     "one split": comparison(),
     "repeated": comparison(40, imbalanced=True),
+    "analysis": analysis(),
     "tournament": tournament(),
+    "large study": large_study(),
     "train": training(),
     "inspect": inspection(),
     "grade": grading(),

@@ -8,7 +8,9 @@ from msgspec import Struct
 from bakeoff.core.results.document import Overall
 from bakeoff.plugins.reports.section import Section
 
-_NUMERIC = re.compile(r"[-+<\d.,e%± ]*( m?s)?|[-+\d.]+ to [-+\d.]+")
+_NUMERIC = re.compile(r"[-+<\d.,e%± ]*( m?s)?|[-+\d.%]+ to [-+\d.%]+")
+
+Tone: TypeAlias = Literal["plain", "evidence", "verdict", "finding", "advice", "note", "problem"]
 
 
 class Heading(Struct, frozen=True):
@@ -18,13 +20,14 @@ class Heading(Struct, frozen=True):
 
 class Paragraph(Struct, frozen=True):
     text: str
-    tone: Literal["plain", "verdict", "note", "problem"] = "plain"
+    tone: Tone = "plain"
 
 
 class TextTable(Struct, frozen=True):
     header: list[str]
     rows: list[list[str]]
     keys: int = 1  # the leading columns that name a row
+    optional: tuple[str, ...] = ()  # columns to leave out, in this order, before it is split
 
     def numeric_columns(self) -> list[bool]:
         """These are set flush right and never broken."""
@@ -32,6 +35,22 @@ class TextTable(Struct, frozen=True):
             all(_NUMERIC.fullmatch(row[column]) for row in self.rows)
             for column in range(len(self.header))
         ]
+
+
+class Bars(Struct, frozen=True):
+    """Named sizes, none below 0, each with the text that stands for it."""
+
+    header: tuple[str, str]
+    names: list[str]
+    sizes: list[float]
+    texts: list[str]
+
+    def shares(self) -> list[float]:
+        """Of the longest bar."""
+        return [size / (max(self.sizes) or 1) for size in self.sizes]
+
+    def table(self) -> TextTable:
+        return TextTable([*self.header], [*map(list, zip(self.names, self.texts, strict=True))])
 
 
 class Equations(Struct, frozen=True):
@@ -50,4 +69,4 @@ class Plots(Struct, frozen=True):
     subject: Section | Overall
 
 
-Block: TypeAlias = Heading | Paragraph | TextTable | Equations | Command | Plots
+Block: TypeAlias = Heading | Paragraph | TextTable | Bars | Equations | Command | Plots

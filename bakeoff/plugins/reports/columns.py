@@ -1,5 +1,6 @@
 """Fits a table to a page that is so many characters wide, without cutting a number."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -8,6 +9,7 @@ from bakeoff.plugins.reports.blocks import TextTable
 
 GAP = 2
 NARROWEST_TEXT = 10
+RANK = 4  # a first key this narrow leaves its room to the name after it
 
 
 class Column(NamedTuple):
@@ -23,14 +25,19 @@ def fitted(table: TextTable, width: int, tightest_gap: int = GAP) -> list[list[C
         max((cell_len(row[place]) for row in table.rows), default=0)
         for place in range(len(table.header))
     ]
-    narrowest = []
+    every = []
     for place, is_numeric in enumerate(table.numeric_columns()):
-        word = max(map(cell_len, table.header[place].split()), default=1)
-        cells = content[place] if is_numeric else min(content[place], NARROWEST_TEXT)
-        narrowest.append(Column(place, max(cells, min(word, width // 4)), is_numeric, GAP))
-    tight = [column._replace(gap=tightest_gap) for column in narrowest]
-    if span(tight) <= width < span(narrowest):
-        narrowest = tight
+        cells = content[place]
+        if place < table.keys:
+            cells = min(cells, width // (2 if content[0] <= RANK or table.keys == 1 else 3))
+        elif not is_numeric:
+            word = max(cell_len(word) for row in table.rows for word in row[place].split(" "))
+            cells = min(cells, max(NARROWEST_TEXT, min(word, width // 3)))
+        heading = min(_on_two_lines(table.header[place]), width // 4)
+        every.append(Column(place, max(cells, heading), is_numeric, GAP))
+    narrowest = next(
+        (way for way in _ways(table, every, tightest_gap) if span(way) <= width), every
+    )
 
     keys = narrowest[: table.keys]
     parts = [narrowest[: table.keys + 1]]
@@ -42,6 +49,21 @@ def fitted(table: TextTable, width: int, tightest_gap: int = GAP) -> list[list[C
     # Cells have the first claim on spare room, then headers that would wrap.
     headers = [cell_len(name) for name in table.header]
     return [_widened(_widened(part, content, width), headers, width) for part in parts]
+
+
+def _ways(table: TextTable, columns: list[Column], tightest_gap: int) -> Iterator[list[Column]]:
+    """To keep a table in one part: the fullest first."""
+    for dropped in range(len(table.optional) + 1):
+        kept = [c for c in columns if table.header[c.place] not in table.optional[:dropped]]
+        yield kept
+        if dropped == len(table.optional):
+            yield [column._replace(gap=tightest_gap) for column in kept]
+
+
+def _on_two_lines(heading: str) -> int:
+    words = heading.split(" ")
+    halves = ((" ".join(words[:cut]), " ".join(words[cut:])) for cut in range(len(words)))
+    return min(max(map(cell_len, pair)) for pair in halves)
 
 
 def span(columns: list[Column]) -> int:

@@ -3,7 +3,7 @@
 import re
 
 from bakeoff.core.results.document import Document
-from bakeoff.plugins.reports.blocks import Block, Heading, Paragraph, Plots, TextTable
+from bakeoff.plugins.reports.blocks import Bars, Block, Heading, Paragraph, Plots, TextTable
 from bakeoff.plugins.reports.columns import Column, fitted
 from bakeoff.plugins.reports.listing import listing
 from bakeoff.plugins.reports.outline import outline, title
@@ -66,7 +66,7 @@ _ESCAPES = str.maketrans(
     }
 )
 _LIGATURE = re.compile(r"([-,])(?=\1)")
-_BREAK = re.compile(r"[:,/_](?=[^\s\d])|[^-\s:,/_]{12}(?=\S)")
+_BREAK = re.compile(r"[:,/_](?=[^\s\d])|[^-\s:,/_]{30}(?=\S)")
 
 
 def render(document: Document) -> str:
@@ -95,6 +95,8 @@ def _written(block: Block) -> str:
             return _escaped(block.text)
         case TextTable():
             return "\n\n".join(_table(block, part) for part in fitted(block, TABLE_WIDTH))
+        case Bars():
+            return _written(block.table())
         case Plots():
             return ""
         case _:

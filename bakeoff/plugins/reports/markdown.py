@@ -5,7 +5,15 @@ import re
 from rich.cells import cell_len
 
 from bakeoff.core.results.document import Document
-from bakeoff.plugins.reports.blocks import Block, Command, Heading, Paragraph, Plots, TextTable
+from bakeoff.plugins.reports.blocks import (
+    Bars,
+    Block,
+    Command,
+    Heading,
+    Paragraph,
+    Plots,
+    TextTable,
+)
 from bakeoff.plugins.reports.columns import padded
 from bakeoff.plugins.reports.listing import listing
 from bakeoff.plugins.reports.outline import outline, title
@@ -33,9 +41,11 @@ def _written(block: Block) -> str:
             return f"{'#' * (block.level + 1)} {_escaped(block.text)}"
         case Paragraph():
             text = _LIST_MARKER.sub(r"\1\\", _escaped(block.text).strip())
-            return {"plain": "", "verdict": "> "}.get(block.tone, "- ") + text
+            return {"plain": "", "evidence": "", "verdict": "> "}.get(block.tone, "- ") + text
         case TextTable():
             return _table(block)
+        case Bars():
+            return _table(block.table())
         case Plots():
             return ""
         case _:

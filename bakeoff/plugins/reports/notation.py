@@ -1,10 +1,9 @@
 """How numbers and metrics are written for people."""
 
 from bakeoff.core.results.document import Series, Spread
+from bakeoff.core.stats.metrics import is_share, title
 
 ABSENT = "-"
-
-SHARES = {"accuracy", "balanced_accuracy", "precision", "recall"}
 
 
 def number(value: float | None, digits: int = 6) -> str:
@@ -37,7 +36,7 @@ def percent(share: float | None) -> str:
 
 
 def score(metric: str, value: float | None) -> str:
-    if metric in SHARES or value is None:
+    if is_share(metric) or value is None:
         return percent(value)
     return f"{value:.3f}"
 
@@ -46,11 +45,21 @@ def score_with_spread(metric: str, spread: Spread) -> str:
     mean = score(metric, spread.mean)
     if spread.std is None:
         return mean
-    return f"{mean} ± {spread.std * 100:.1f}" if metric in SHARES else f"{mean} ± {spread.std:.3f}"
+    return f"{mean} ± {spread.std * 100:.1f}" if is_share(metric) else f"{mean} ± {spread.std:.3f}"
 
 
 def gap(metric: str, value: float) -> str:
-    return f"{value * 100:+.1f}" if metric in SHARES else f"{value:+.3f}"
+    return f"{value * 100:+.1f}" if is_share(metric) else f"{value:+.3f}"
+
+
+def cost(metric: str, value: float) -> str:
+    text = gap(metric, value)
+    return text[1:] if float(text) >= 0 else text
+
+
+def cost_meaning(metric: str) -> str:
+    unit = "points of " if is_share(metric) else ""
+    return f"Cost of shuffling one column, in {unit}{title(metric)}"
 
 
 def p_value(p: float) -> str:

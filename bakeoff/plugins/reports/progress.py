@@ -12,6 +12,7 @@ Progress: TypeAlias = Callable[[str, int, int], None]  # what is running, done, 
 
 DELAY = 0.5
 REFRESH = 0.1
+PACE = 3600  # seconds of past work from which the time left is judged: one fit may take minutes
 
 
 @contextmanager
@@ -34,14 +35,18 @@ def progress_bar() -> Iterator[Progress | None]:
 
         columns = (
             progress.TextColumn("{task.description}", markup=False),
-            progress.BarColumn(),
+            progress.BarColumn(bar_width=16),
             progress.MofNCompleteColumn(),
             progress.TimeElapsedColumn(),
+            progress.TextColumn("so far,"),
+            progress.TimeRemainingColumn(),
+            progress.TextColumn("left"),
         )
         with progress.Progress(
             *columns,
             console=Console(stderr=True),
             transient=True,
+            speed_estimate_period=PACE,
             auto_refresh=False,
             redirect_stdout=False,
             redirect_stderr=False,
@@ -49,7 +54,7 @@ def progress_bar() -> Iterator[Progress | None]:
             task = bar.add_task("", total=None)
             while not ended.wait(REFRESH):
                 running, done, total = latest
-                name = printable(running)[:40]
+                name = printable(running)[:24]
                 bar.update(
                     task, description=name, completed=done, total=total or None, refresh=True
                 )

@@ -23,7 +23,7 @@ MOST_POINTS = 2000  # no drawing resolves more
 
 
 class Curve(NamedTuple):
-    steps: Values  # epochs or updates, from 1
+    steps: Values  # epochs or updates, from 1; 0 is the untrained model
     runs: Values  # [run][step]; NaN where a value was not finite
 
     @property
@@ -50,8 +50,25 @@ class Distribution(NamedTuple):
 
 
 def epoch_curve(result: LearnerResult, name: CurveName) -> Curve | None:
+    """None where there is only one point, as for a learner that fits in one go."""
     curves = [getattr(run.curves, name) for run in result.runs]
-    return _aligned(curves, ends_at_zero=name == "updates")
+    curve = _aligned(curves, ends_at_zero=name == "updates")
+    if curve is None or (len(curve.steps) == 1 and result.runs[0].stop == "fitted"):
+        return None
+    starts = [run.curves.untrained for run, own in zip(result.runs, curves, strict=True) if own]
+    if name == "train_error" and None not in starts:
+        curve = Curve(np.append(0, curve.steps), np.column_stack([np.array(starts), curve.runs]))
+    return curve if len(curve.steps) > 1 else None
+
+
+def fitted_range(steps: Values, values: Values) -> tuple[float, float]:
+    """The span of the values. A long run's start is left out where it would flatten the rest."""
+    trained = values[steps > 0]
+    low, high = np.nanmin(trained), np.nanmax(trained)
+    if steps.max() > SHORT_RUN and 0 < high - low < np.nanmax(values) - high:
+        return low, high
+    low, high = np.nanmin(values), np.nanmax(values)
+    return (low, high) if low < high else (min(low, 0), max(high, 0))
 
 
 def counted_curves(section: Section, name: CurveName) -> list[tuple[LearnerResult, Curve]]:
@@ -77,7 +94,7 @@ def update_curves(result: LearnerResult) -> dict[str, Curve]:
         "current": _aligned([each.current for each in recorded]),
         "kept": _aligned([each.kept for each in recorded]),
     }
-    return {name: curve for name, curve in curves.items() if curve}
+    return {name: curve for name, curve in curves.items() if curve and len(curve.steps) > 1}
 
 
 def distributions(section: Section) -> dict[Quantity, list[Distribution]]:

@@ -9,7 +9,15 @@ from bakeoff.core.results.document import Document
 from bakeoff.core.stats.metrics import TITLES
 from bakeoff.plugins.reports import gradebook
 from bakeoff.plugins.reports.outline.models import trace_header, traces_of
-from bakeoff.plugins.reports.section import Quantity, Section, mean_of, sections, spread_of, stop_of
+from bakeoff.plugins.reports.section import (
+    Quantity,
+    Section,
+    mean_of,
+    positive_of,
+    sections,
+    spread_of,
+    stop_of,
+)
 from bakeoff.plugins.reports.text import printable, spreadsheet_safe
 
 Rows = Iterator[Sequence[object]]
@@ -32,24 +40,35 @@ def _table(document: Document) -> Rows:
         return _columns(document)
     if document.kind == "train" and traces_of(every[0]):
         return _trace(every[0])
-    return _results(every)
+    return _results(document)
 
 
-def _results(every: list[Section]) -> Rows:
+def _results(document: Document) -> Rows:
     quantities = get_args(Quantity)
-    scores = [heading for metric in TITLES for heading in (metric, f"{metric}_std")]
-    leading = ["dataset", "learner", "status", "rank", "scored_on", "splits"]
-    yield [*leading, *scores, *quantities, "stop", "reason"]
-    for section in every:
+    names = list(dict.fromkeys([*TITLES, document.metric]))
+    header = [
+        *("dataset", "learner", "status", "rank", "scored_on", "splits"),
+        *(heading for name in names for heading in (name, f"{name}_std")),
+        *(*quantities, "stop", "reason"),
+        *("positive", "expected", "expected_low", "expected_high"),
+    ]
+    yield header
+    for section in sections(document):
+        best = document.best.get(section.data.name)
         for result in section.results:
-            spreads = [spread_of(result, metric) for metric in TITLES]
+            spreads = [spread_of(result, name) for name in names]
+            has_won = best and best.learner == result.learner
             yield [
                 *(result.dataset, result.learner, result.status, result.rank),
                 *(section.scored_on, len(result.runs)),
                 *(value for spread in spreads for value in (spread.mean, spread.std)),
                 *(mean_of(result, quantity) for quantity in quantities),
-                *(stop_of(result), result.reason),
+                *(stop_of(result), result.reason, positive_of(section.data)),
+                *((best.expected, *best.interval) if best and has_won else [None] * 3),
             ]
+    for name, reason in document.unread.items():
+        cells = {"dataset": name, "status": "unread", "reason": reason}
+        yield [cells.get(heading) for heading in header]
 
 
 def _trace(section: Section) -> Rows:

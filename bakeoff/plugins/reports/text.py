@@ -6,6 +6,7 @@ import unicodedata
 _JOINERS = "\u200c\u200d"  # invisible, but part of Persian words and of emoji
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
+_SIGNS = ("+", "-")  # common names of classes
 
 
 def printable(text: str) -> str:
@@ -19,7 +20,8 @@ def printable(text: str) -> str:
 
 def spreadsheet_safe(cell: str) -> str:
     """Put an apostrophe before text that a spreadsheet would run as a formula."""
-    return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
+    is_formula = _FORMULA.match(cell) and not (_NUMBER.fullmatch(cell) or cell in _SIGNS)
+    return f"'{cell}" if is_formula else cell
 
 
 def _is_harmless(character: str) -> bool:

@@ -11,8 +11,11 @@ from support.report_documents import DOCUMENTS, ODD_NAMES
 
 from bakeoff.core.contract.errors import InputError
 from bakeoff.core.results.document import Curves, Region
-from bakeoff.plugins.reports import figures
+from bakeoff.core.results.options import Options
+from bakeoff.plugins.reports import figures, filming
 from bakeoff.plugins.reports.figures import animation, ranks, regions
+from bakeoff.plugins.reports.figures.chart import sheet
+from bakeoff.plugins.reports.section import sections
 from bakeoff.plugins.reports.series import Distribution
 
 # A missing glyph, a collapsed layout and an overflow are all only warnings.
@@ -94,3 +97,55 @@ def test_the_gif_has_a_frame_an_update_up_to_a_limit(updates, frames):
 def test_a_gif_that_cannot_be_drawn_says_why(document, cure):
     with pytest.raises(InputError, match=cure):
         animation.render(document)
+
+
+def charts(document):
+    return {chart.name: chart for chart in figures.charts_of(sections(document)[0])}
+
+
+def test_diagnostics_and_importance_draw_the_documents_numbers():
+    found = charts(DOCUMENTS["analysis"])
+    points = DOCUMENTS["analysis"].results[0].diagnostics
+    for name in ("roc", "precision-recall", "calibration"):
+        (axes,) = sheet([found[name]]).axes
+        assert np.array_equal(axes.lines[1].get_xydata(), getattr(points, name.replace("-", "_")))
+    (axes,) = sheet([found["importance"]]).axes
+    assert [bar.get_width() for bar in axes.patches] == pytest.approx([40, 1, -0.2])
+    assert axes.get_yticklabels()[0].get_text() == "petal"
+
+
+def test_curves_start_untrained_on_an_axis_that_fits_the_rest():
+    axes = sheet([charts(DOCUMENTS["analysis"])["errors"]]).axes[0]
+    assert axes.lines[0].get_xydata()[0] == pytest.approx([0, 0.5])
+    assert axes.get_ylim() == pytest.approx((0.1, 0.12), abs=0.002)
+
+
+def test_a_learner_fitted_in_one_go_has_no_panel():
+    document = documents.analysis()
+    once = documents.run(stop="fitted", curves=Curves(train_error=[0.1], untrained=0.5))
+    document.results[0].runs = [once] * 15
+    assert len(charts(document)["errors"].panels) == 1
+
+
+def test_many_learners_and_classes_get_what_a_person_can_read():
+    many = charts(documents.analysis([f"p{place}" for place in range(40)]))
+    assert max(len(chart.panels) for chart in many.values()) == 12
+    assert many["errors"].caption == "the best 12 of 40 learners"
+    assert "regions" not in charts(documents.analysis(classes=[f"c{n}" for n in range(40)]))
+
+
+def test_the_overview_shows_itself_in_a_notebook():
+    formatters = pytest.importorskip("IPython.core.formatters")
+    shown, _ = formatters.DisplayFormatter().format(figures.overview(DOCUMENTS["inspect"]))
+    assert "image/png" in shown
+
+
+def test_a_gif_is_refused_before_there_are_results():
+    def planned(trace, **data):
+        return replace(documents.training(**data), results=[], settings=Options(trace=trace))
+
+    filming.check(planned(True))
+    with pytest.raises(InputError, match="--trace"):
+        filming.check(planned(False))
+    with pytest.raises(InputError, match="--features"):
+        filming.check(planned(True, features=("a", "b", "c")))

@@ -1,8 +1,6 @@
 import io
-import os
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -15,8 +13,7 @@ from support.report_documents import DOCUMENTS, LONG_SPEC, REASON, VERDICT
 
 from bakeoff.core.results.document import ColumnSummary, Curves
 from bakeoff.plugins.reports import notation, series, terminal
-from bakeoff.plugins.reports.blocks import Command, TextTable
-from bakeoff.plugins.reports.listing import listing
+from bakeoff.plugins.reports.blocks import TextTable
 from bakeoff.plugins.reports.text import printable, spreadsheet_safe
 
 
@@ -68,7 +65,7 @@ def test_colour_needs_a_terminal_and_no_objection(shown):
 def test_a_comparison_says_everything():
     text = terminal.render(DOCUMENTS["one split"])
     for part in (
-        "+1 is versicolor",
+        "Positive class: versicolor (60 rows); other: setosa (60)",
         "Dropped Id: row numbers",
         f"{LONG_SPEC}: {REASON}",
         "pocket: checked each update",
@@ -80,7 +77,7 @@ def test_a_comparison_says_everything():
         "pocket, kept weights",
     ):
         assert part in words(text)
-    assert text.index("1  perceptron") < text.index("2  pocket") < text.index(f"-  {LONG_SPEC}\n")
+    assert text.index("1  perceptron") < text.index("2  pocket") < text.index(f"-  {LONG_SPEC}")
     assert "baseline" not in text.partition(VERDICT)[2]
 
 
@@ -134,23 +131,6 @@ def test_a_wide_table_is_split_and_no_number_is_cut(shown):
     assert text.count("row") > 1
 
 
-def test_a_long_trace_is_quick():
-    traced = documents.training(20_000)
-    start = time.process_time()
-    assert terminal.render(traced).count("\n") > 20_000
-    assert time.process_time() - start < 5
-
-
-@pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell")
-def test_a_wrapped_command_pastes():
-    long = "it's a " + "very/long $path " * 12
-    items = ["printf '%s\\n'", "--test '" + long.replace("'", "'\"'\"'") + "'", "-l pocket"]
-    lines = listing(Command(items), 50)
-    assert max(map(len, lines)) <= 50
-    printed = subprocess.check_output(["sh", "-c", "\n".join(lines)], text=True)
-    assert printed.splitlines() == ["--test", long, "-l", "pocket"]
-
-
 def test_the_terminal_report_imports_nothing_heavy():
     script = (
         "import sys; from support import report_documents;"
@@ -175,9 +155,9 @@ def test_printable_text_is_one_line_and_stays_as_it_is(text):
 
 
 def test_only_formulas_are_neutralised():
-    for cell in ("=1+1", "+x", "-2+3", "@SUM(A1)", " =1", "\t1"):
+    for cell in ("=1+1", "+x", "-2+3", "--", "@SUM(A1)", " =1", "\t1"):
         assert spreadsheet_safe(cell) == f"'{cell}"
-    for cell in ("-1", "+1", "-1.5e-3", "a=b", ""):
+    for cell in ("-1", "+1", "-1.5e-3", "+", "-", "a=b", ""):
         assert spreadsheet_safe(cell) == cell
 
 

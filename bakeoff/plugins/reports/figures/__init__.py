@@ -6,16 +6,26 @@ from collections.abc import Iterator
 
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
+from msgspec.structs import replace
 
 from bakeoff.core.contract.errors import InputError
 from bakeoff.core.results.document import Document, Overall
-from bakeoff.plugins.reports.figures import confusion, curves, ranks, regions, scores
+from bakeoff.plugins.reports.figures import (
+    confusion,
+    curves,
+    diagnostics,
+    importance,
+    ranks,
+    regions,
+    scores,
+)
 from bakeoff.plugins.reports.figures.chart import Chart, sheet
 from bakeoff.plugins.reports.figures.style import house_style
-from bakeoff.plugins.reports.section import Section, sections
+from bakeoff.plugins.reports.section import MOST_DATASETS_IN_FULL, Section, is_large_study, sections
 
 _MAIN_CHARTS = {
     "scores",
+    "importance",
     "sweep",
     "errors",
     "loss",
@@ -63,7 +73,7 @@ def charts_of(subject: Section | Overall) -> Iterator[Chart]:
     if isinstance(subject, Overall):
         yield from ranks.charts(subject)
         return
-    for module in (scores, curves, regions, confusion):
+    for module in (scores, importance, curves, diagnostics, regions, confusion):
         for chart in module.charts(subject):
             yield chart._replace(title=f"{subject.data.name}: {chart.title}")
 
@@ -85,6 +95,10 @@ def _charts(document: Document) -> dict[str, Chart]:
 
 
 def _main_charts(document: Document) -> list[Chart]:
+    if is_large_study(document):
+        ranked = list(charts_of(document.overall)) if document.overall else []
+        first = document.datasets[:MOST_DATASETS_IN_FULL]
+        return ranked or _main_charts(replace(document, datasets=first))
     every = list(_charts(document).values())
     main = _MAIN_OF_SEVERAL_DATASETS if len(document.datasets) > 1 else _MAIN_CHARTS
     # One learner's loss compares it with nothing.

@@ -7,8 +7,9 @@ import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image
 
-from bakeoff.core.contract.errors import InputError, counted
+from bakeoff.core.contract.errors import InputError
 from bakeoff.core.results.document import DataSummary, Document, Points, Region, TraceEntry
+from bakeoff.plugins.reports import filming
 from bakeoff.plugins.reports.figures import regions
 from bakeoff.plugins.reports.figures.chart import Chart, sheet
 from bakeoff.plugins.reports.figures.style import house_style
@@ -27,15 +28,11 @@ def render(document: Document) -> bytes:
         for each in traces_of(section).items()
     ]
     if not traced:
-        raise InputError("a GIF shows a trace, and this result has none; use `train` with --trace")
+        raise InputError(filming.NO_TRACE)
     data, learner, trace = traced[0]
-    if not (data.plane and len(data.features) == len(data.inputs) == 2):
-        raise InputError(
-            f"a GIF needs exactly two numeric features, and {data.name} has "
-            f"{counted(len(data.inputs), 'input')}; choose two with --features"
-        )
+    filming.check_data(data)
     with house_style():
-        frames = _frames(data, data.plane, learner, trace)
+        frames = _frames(data, data.plane, learner, trace) if data.plane else []
     if not frames:
         raise InputError(f"a GIF shows updates, and {learner} made none that can be drawn")
     pause = min(SLOWEST_FRAME_MS, FILM_MS // len(frames))

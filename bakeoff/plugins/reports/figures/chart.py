@@ -1,5 +1,6 @@
 """A chart is a title and a grid of panels. It is drawn alone, or stacked with others."""
 
+import io
 from collections.abc import Callable, Sequence
 from math import ceil
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
-from bakeoff.plugins.reports.figures.style import label
+from bakeoff.plugins.reports.figures.style import house_style, label
 
 PANEL = (3.2, 2.6)  # inches
 NARROWEST = 6.4
@@ -48,10 +49,24 @@ class Chart(NamedTuple):
         return self.rows * self.panel_size[1] + 0.5 + 0.22 * lines
 
 
+class NotebookFigure(Figure):
+    """Jupyter shows a plain Figure only once pyplot has been used."""
+
+    def _repr_png_(self) -> bytes:
+        file = io.BytesIO()
+        with house_style():
+            self.savefig(file, format="png", dpi="figure")
+        return file.getvalue()
+
+
+def leaders_caption(drawn: int, every: int) -> str | None:
+    return f"the best {drawn} of {every:,} learners" if drawn < every else None
+
+
 def sheet(charts: list[Chart]) -> Figure:
     heights = [chart.height for chart in charts]
     size = (max(chart.width for chart in charts), sum(heights))
-    figure = Figure(figsize=size, layout=ConstrainedLayoutEngine(h_pad=0.07, w_pad=0.08))
+    figure = NotebookFigure(figsize=size, layout=ConstrainedLayoutEngine(h_pad=0.07, w_pad=0.08))
     parts = figure.subfigures(len(charts), squeeze=False, height_ratios=heights)
     for chart, part in zip(charts, parts.flat, strict=True):
         _draw(chart, part)

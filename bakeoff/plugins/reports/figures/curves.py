@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Final
+from typing import Final, NamedTuple
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -13,17 +13,28 @@ from matplotlib.ticker import MaxNLocator
 
 from bakeoff.core.results.document import LearnerResult
 from bakeoff.plugins.reports import series
-from bakeoff.plugins.reports.figures.chart import Chart
+from bakeoff.plugins.reports.figures.chart import Chart, leaders_caption
 from bakeoff.plugins.reports.figures.style import BLUE, GREY, ORANGE, VERMILION, label, percent_tick
-from bakeoff.plugins.reports.section import Section
+from bakeoff.plugins.reports.notation import percent
+from bakeoff.plugins.reports.section import MOST_LEARNERS_DRAWN, Section
 from bakeoff.plugins.reports.series import Curve, CurveName, Distribution
 
 BAND = (10, 90)  # percentiles over the splits
 MOST_MARKED_STEPS = 30
 BINS = 30
+BORDER = 0.05
 _PENS: Final = ((BLUE, "-", "o"), (ORANGE, "--", "x"))
 
 Lines = list[Curve | None]  # one for each pen
+
+
+class Limits(NamedTuple):
+    """What the panels of one chart share: the first and last steps, and the span of the values."""
+
+    first: float
+    last: float
+    low: float
+    high: float
 
 
 def charts(section: Section) -> Iterator[Chart]:
@@ -44,7 +55,7 @@ def charts(section: Section) -> Iterator[Chart]:
         section, "per-update", series.PER_UPDATE_TITLE, "train_error", per_update, pens
     )
 
-    for quantity, distributions in series.distributions(section).items():
+    for quantity, distributions in series.distributions(section.leaders()).items():
         name = series.quantity_name(quantity)
         yield Chart(
             "updates-histogram" if quantity == "updates" else "error-histogram",
@@ -66,32 +77,36 @@ def _chart(
     pens: list[str],
 ) -> Iterator[Chart]:
     present = [(result, lines) for result, lines in found if any(lines)]
+    present, every = present[:MOST_LEARNERS_DRAWN], len(present)
     shared = [
         curve
         for result, lines in present
         for curve in filter(None, lines)
         if not series.needs_own_scale(kind, result, curve)
     ]
-    # Every panel's limits take in this corner, which gives them one scale.
-    reach = (
-        max((c.steps[-1] for _, lines in present for c in lines if c), default=1),
-        max((np.nanmax(np.fmax(_band(curve)[1], curve.mean)) for curve in shared), default=0),
-    )
+    steps = [step for _, lines in present for c in lines if c for step in c.steps[[0, -1]]]
+    limits = Limits(min(steps, default=0), max(steps, default=0), *_range(shared))
     step = "update" if name == "per-update" else "epoch"
-    panels = [partial(_panel, result, lines, kind, reach, step) for result, lines in present]
+    panels = [partial(_panel, result, lines, kind, limits, step) for result, lines in present]
     legend: list[tuple[Artist, str]] = [(_pen(place), pen) for place, pen in enumerate(pens)]
     if section.splits > 1:
         title += f" (mean of {section.splits:,} runs)"
         legend.append((Patch(color=GREY, alpha=0.2), "middle 80% of the runs"))
     if panels:
-        yield Chart(name, title[0].lower() + title[1:], panels, legend=legend)
+        yield Chart(
+            name,
+            title[0].lower() + title[1:],
+            panels,
+            legend=legend,
+            caption=leaders_caption(len(panels), every),
+        )
 
 
 def _panel(
     result: LearnerResult,
     lines: Lines,
     kind: CurveName,
-    reach: tuple[float, float],
+    limits: Limits,
     step: str,
     axes: Axes,
 ) -> None:
@@ -109,13 +124,36 @@ def _panel(
             axes.plot(curve.steps, curve.mean, color=colour, ls=dashes, marker=marker, ms=4)
             if len(curve.runs) > 1:
                 axes.fill_between(curve.steps, *_band(curve), color=colour, alpha=0.18, lw=0)
-    axes.update_datalim([(1, 0), (reach[0], 0 if is_alone else reach[1] or 1)])
-    axes.autoscale_view()
+    low, high = _range([*filter(None, lines)]) if is_alone else (limits.low, limits.high)
+    axes.set(xlim=_with_border(limits.first, limits.last), ylim=_with_border(low, high))
+    if (train := lines[0]) and train.steps[0] == 0 and train.mean[0] > high:
+        axes.text(
+            1,
+            1,
+            f"untrained: {percent(train.mean[0])}",
+            transform=axes.transAxes,
+            ha="right",
+            va="top",
+            color=GREY,
+        )
     axes.set_ylabel("rows wrong" if kind == "train_error" else kind)
     if kind == "train_error":
         axes.yaxis.set_major_formatter(percent_tick)
     elif kind == "updates":
         axes.yaxis.set_major_locator(_whole_numbers())
+
+
+def _range(curves: list[Curve]) -> tuple[float, float]:
+    """That takes in the curves and their bands."""
+    if not curves:
+        return 0, 1
+    lines = [(curve.steps, values) for curve in curves for values in (curve.mean, *_band(curve))]
+    low, high = series.fitted_range(*map(np.concatenate, zip(*lines, strict=True)))
+    return (low, high) if low < high else (0, 1)
+
+
+def _with_border(low: float, high: float) -> tuple[float, float]:
+    return low - (high - low) * BORDER, high + (high - low) * BORDER
 
 
 def _exponents(curve: Curve, axes: Axes) -> None:

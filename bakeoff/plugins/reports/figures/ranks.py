@@ -2,27 +2,33 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import combinations
+from itertools import combinations, islice
 from math import ceil
 
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
+from msgspec.structs import replace
 
 from bakeoff.core.results.document import Overall
-from bakeoff.plugins.reports.figures.chart import Chart
+from bakeoff.plugins.reports.figures.chart import Chart, leaders_caption
 from bakeoff.plugins.reports.figures.style import BLUE, GREY, label
 
+MOST_NAMES = 24
 BAR_SPACING = 0.4  # of the distance between two names
 
 
 def charts(overall: Overall) -> Iterator[Chart]:
     if overall.pairs:
+        every = len(overall.mean_ranks)
+        overall = replace(overall, mean_ranks=dict(islice(overall.mean_ranks.items(), MOST_NAMES)))
         depth = ceil(len(overall.mean_ranks) / 2) + BAR_SPACING * len(alike(overall))
         caption = (
             "A bar joins learners that Wilcoxon's test, with Holm's method, cannot tell apart."
         )
         panels = [partial(_diagram, overall, depth)]
         title = "Mean rank across the datasets (1 is best)"
+        if cut := leaders_caption(len(overall.mean_ranks), every):
+            title += f": {cut}"
         yield Chart("ranks", title, panels, (9, 0.8 + 0.36 * depth), caption=caption)
 
 

@@ -1,5 +1,6 @@
 """The data's scatter plot, and what each learner predicts over it."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -12,9 +13,9 @@ from matplotlib.lines import Line2D
 from numpy.typing import NDArray
 
 from bakeoff.core.results.document import DataSummary, Points, Region
-from bakeoff.plugins.reports.figures.chart import Chart
+from bakeoff.plugins.reports.figures.chart import Chart, leaders_caption
 from bakeoff.plugins.reports.figures.style import COLOURS, GREY, colour, label, marker
-from bakeoff.plugins.reports.section import Section
+from bakeoff.plugins.reports.section import MOST_LEARNERS_DRAWN, Section
 
 RESOLUTION = 400
 CLASSES_IN_LEGEND = 24
@@ -29,17 +30,20 @@ def charts(section: Section) -> Iterator[Chart]:
         panels = [partial(draw_points, points, mark_tested=False)]
         yield Chart("data", "the data", panels, (6.4, 4.4), class_legend(data), points.projection)
     drawn = [(result.learner, result.region) for result in section.finished if result.region]
-    if data.plane and _drawable(data.plane) and drawn:
+    if data.plane and _drawable(data.plane) and drawn and len(data.classes) <= CLASSES_IN_LEGEND:
+        shown = drawn[:MOST_LEARNERS_DRAWN]
         legend = class_legend(data)
         if any(data.plane.tested):
             legend.append((_key("o", "white", "black"), "test row (outlined)"))
         yield Chart(
             "regions",
             "decision regions" + (" of the first split" if section.splits > 1 else ""),
-            [partial(_panel, learner, region, data.plane) for learner, region in drawn],
+            [partial(_panel, learner, region, data.plane) for learner, region in shown],
             (3.2, 3.0) if len(drawn) > 1 else (6.4, 4.4),
             legend,
-            data.plane.projection,
+            "; ".join(
+                filter(None, [leaders_caption(len(shown), len(drawn)), data.plane.projection])
+            ),
         )
 
 
@@ -50,27 +54,31 @@ def class_legend(data: DataSummary) -> list[tuple[Artist, str]]:
         for place, name in enumerate(names[:CLASSES_IN_LEGEND])
     ]
     if len(names) > CLASSES_IN_LEGEND:
-        legend.append((_key("", GREY, "none"), f"and {len(names) - CLASSES_IN_LEGEND} more"))
+        legend.append((_key(".", GREY, "none"), f"and {len(names) - CLASSES_IN_LEGEND} more"))
     return legend
 
 
 def draw_points(points: Points, axes: Axes, mark_tested: bool = True) -> None:
-    x, y, classes = np.array(points.x), np.array(points.y), np.array(points.classes)
+    x, y = np.array(points.x), np.array(points.y)
+    classes = np.minimum(points.classes, CLASSES_IN_LEGEND)  # those past the legend look alike
     tested = np.array(points.tested, dtype=bool) & mark_tested
     is_crowded = len(x) > MANY_POINTS
     for is_tested in (False, True):
-        for place in np.unique(classes[tested == is_tested]):
+        # The rarest class is drawn last, on top.
+        for place, _ in Counter(classes[tested == is_tested].tolist()).most_common():
+            is_named = place < CLASSES_IN_LEGEND
             chosen = (classes == place) & (tested == is_tested)
             axes.plot(
                 x[chosen],
                 y[chosen],
                 linestyle="",
-                marker=marker(place),
+                marker=marker(place) if is_named else ".",
                 markersize=(3 if is_crowded else 8 if len(x) < 20 else 5) + is_tested,
-                color=colour(place),
+                color=colour(place) if is_named else GREY,
                 markeredgecolor="black",
                 markeredgewidth=0.8 * is_tested,
                 alpha=1 if is_tested else 0.75,
+                zorder=2 if is_named else 1.5,
                 rasterized=is_crowded,
             )
     axes.set(xlabel=label(points.x_label), ylabel=label(points.y_label))

@@ -3,27 +3,38 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
+from math import ceil, inf
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from bakeoff.core.results.document import LearnerResult, Submission
+from bakeoff.core.results.document import BASELINE, LearnerResult, Submission
+from bakeoff.core.stats.metrics import is_share
 from bakeoff.plugins.reports import notation
-from bakeoff.plugins.reports.figures.chart import Chart
+from bakeoff.plugins.reports.figures.chart import Chart, leaders_caption
 from bakeoff.plugins.reports.figures.style import BLUE, colour, label, marker, percent_tick
 from bakeoff.plugins.reports.section import Section, spread_of
 from bakeoff.plugins.reports.series import Values
 
 LOG_SCALE_RATIO = 20
+MOST_SCORES = 30
+MOST_LINES, MOST_TICKS = 10, 16  # of a sweep
 
 
 def charts(section: Section) -> Iterator[Chart]:
     spread = " (mean ± standard deviation)" if section.splits > 1 else ""
     if section.document.kind == "compare" and any(result.metrics for result in section.results):
-        size = (6.4, 0.7 + 0.32 * len(section.results))
-        yield Chart("scores", section.score_name + spread, [partial(_ranking, section)], size)
+        best = section.results[:MOST_SCORES]
+        shown = [*best, *(r for r in section.results[MOST_SCORES:] if r.learner == BASELINE)]
+        yield Chart(
+            "scores",
+            section.score_name + spread,
+            [partial(_ranking, section._replace(results=shown))],
+            (6.4, 0.7 + 0.32 * len(shown)),
+            caption=leaders_caption(len(best), len(section.results) - len(shown) + len(best)),
+        )
     swept = [result for result in section.document.results if result.dataset == section.data.name]
     if parameters := dict.fromkeys(name for result in swept for name in result.swept):
         panels = [partial(_sweep, section, name, swept) for name in parameters]
@@ -59,7 +70,7 @@ def _ranking(section: Section, axes: Axes) -> None:
         mean = spread_of(result, metric).mean
         text = notation.score(metric, mean) if result.metrics else result.status
         axes.text(1.02, place, text, transform=axes.get_yaxis_transform(), va="center")
-    if metric in notation.SHARES:
+    if is_share(metric):
         axes.xaxis.set_major_formatter(percent_tick)
 
 
@@ -72,8 +83,10 @@ def _sweep(section: Section, parameter: str, results: list[LearnerResult], axes:
             ]
             lines.setdefault(" ".join([result.sweep_of or "", *others]), []).append(result)
     places = _places([result.swept[parameter] for line in lines.values() for result in line])
+    best = sorted(lines, key=lambda name: min(result.rank or inf for result in lines[name]))
+    shown = {name: line for name, line in lines.items() if name in best[:MOST_LINES]}
     keys: list[tuple[Artist, str]] = []
-    for pen, (name, line) in enumerate(lines.items()):
+    for pen, (name, line) in enumerate(shown.items()):
         line.sort(key=lambda result: places[result.swept[parameter]])
         xs = np.array([places[result.swept[parameter]] for result in line])
         means, deviations = _scores(section, line)
@@ -85,15 +98,17 @@ def _sweep(section: Section, parameter: str, results: list[LearnerResult], axes:
             (cross,) = axes.plot(failed, 0 * failed + 0.03, "x", color=colour(pen), transform=foot)
             keys.append((cross, f"{name}: no score"))
     axes.margins(y=0.15)  # room at the foot for the crosses
-    rotation = 45 if len(places) > 8 else 0
-    axes.set_xticks(list(places.values()), [label(v, 14) for v in places], rotation=rotation)
+    ticks = sorted(places, key=places.__getitem__)[:: ceil(len(places) / MOST_TICKS)]
+    rotation = 45 if len(ticks) > 8 else 0
+    axes.set_xticks([places[v] for v in ticks], [label(v, 14) for v in ticks], rotation=rotation)
     axes.set(xlabel=label(parameter), ylabel=section.score_name)
     axes.grid(axis="y", alpha=0.25)
-    if section.document.metric in notation.SHARES:
+    if is_share(section.document.metric):
         axes.yaxis.set_major_formatter(percent_tick)
     handles, names = zip(*keys, strict=True)
     labels = [label(name, 30) for name in names]
-    axes.legend(handles, labels, loc="upper left", bbox_to_anchor=(1, 1), fontsize=8)
+    title = f"the best {len(shown)} of {len(lines):,}" if len(shown) < len(lines) else None
+    axes.legend(handles, labels, title=title, loc="upper left", bbox_to_anchor=(1, 1), fontsize=8)
 
 
 def _places(typed: list[str]) -> dict[str, float]:

@@ -1,6 +1,5 @@
 """Colours, markers and fonts."""
 
-import textwrap
 from contextlib import AbstractContextManager
 from functools import cache
 
@@ -9,6 +8,7 @@ from matplotlib import font_manager
 from matplotlib.ft2font import FT2Font
 
 from bakeoff.plugins.reports.text import printable
+from bakeoff.plugins.reports.wrapping import wrap
 
 # Okabe and Ito's colour-blind safe palette. Its length shares no factor with the markers'.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#555555")
@@ -57,9 +57,7 @@ def label(text: str, width: int = 40, lines: int = 3) -> str:
     )
     if len(shown) > (room := width * lines):
         shown = f"{shown[: room // 2]}…{shown[-(room // 2 - 1) :]}"  # names often differ at the end
-    if len(shown) > width:
-        shown = shown.replace(",", ", ").replace(",  ", ", ")  # a spec breaks between parameters
-    return textwrap.fill(shown, width)
+    return "\n".join(wrap(shown, width))
 
 
 @cache

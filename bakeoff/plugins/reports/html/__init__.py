@@ -42,5 +42,5 @@ def _images(plots: Plots) -> Iterator[tuple[str, float, str]]:
     from bakeoff.plugins.reports.figures import charts_of, image
 
     for chart in charts_of(plots.subject):
-        if chart.name != "confusion":  # the page has these as tables
+        if chart.name not in ("confusion", "importance"):  # the page has these as tables
             yield chart.title, chart.width, b64encode(image([chart], "svg")).decode()

@@ -4,9 +4,12 @@ from collections.abc import Iterator
 
 from bakeoff.core.contract.errors import counted, listed
 from bakeoff.core.results.document import ColumnSummary, DataSummary
-from bakeoff.plugins.reports.blocks import Block, Heading, Paragraph, TextTable
+from bakeoff.plugins.reports.blocks import Block, Heading, Paragraph, Plots, TextTable
 from bakeoff.plugins.reports.notation import count, digits_to_tell_apart, number, percent
-from bakeoff.plugins.reports.section import Section
+from bakeoff.plugins.reports.outline.notes import by_remark, capped
+from bakeoff.plugins.reports.section import Section, positive_of
+
+MOST_ROWS, FIRST_ROWS = 70, 20  # a longer table shows only its first rows
 
 
 def headline(section: Section) -> Heading:
@@ -18,33 +21,56 @@ def headline(section: Section) -> Heading:
 
 def choices(data: DataSummary) -> Iterator[Block]:
     """Each guess that the reader made, so that none is silent."""
-    if len(data.classes) == 2:
-        negative, positive = data.classes
-        classes = f"+1 is {positive}, -1 is {negative}"
+    if positive := positive_of(data):
+        (other,) = data.classes.keys() - {positive}
+        sizes = counted(data.classes[positive], "row"), count(data.classes[other])
+        classes = f"Positive class: {positive} ({sizes[0]}); other: {other} ({sizes[1]})."
+        yield Paragraph(f"Label: {data.target}. {classes}")
     else:
-        classes = listed(data.classes)
-    yield Paragraph(f"Label: {data.target} ({classes})")
-    by_reason: dict[str, list[str]] = {}
-    for column, reason in data.dropped.items():
-        by_reason.setdefault(reason, []).append(column)
-    for reason, columns in by_reason.items():
-        yield Paragraph(f"Dropped {', '.join(columns)}: {reason}", "note")
-    yield from (Paragraph(note, "note") for note in data.notes)
+        yield Paragraph(f"Label: {data.target} ({listed(data.classes)})")
+    yield from reading_notes(data)
 
 
-def inspection(data: DataSummary) -> Iterator[Block]:
+def reading_notes(data: DataSummary) -> Iterator[Paragraph]:
+    reasons = by_remark(data.dropped.items()).items()
+    yield from capped(f"Dropped {listed(columns)}: {reason}" for reason, columns in reasons)
+    yield from capped(data.notes)
+
+
+def findings(data: DataSummary) -> Iterator[Paragraph]:
+    """What may change how the scores are to be read."""
+    yield from capped(data.findings, "finding")
+    if data.label_by_place:
+        guess = f"{data.target} was taken as the label only because of its place"
+        yield Paragraph(f"{guess}; --target COLUMN chooses another.", "finding")
+
+
+def inspection(section: Section) -> Iterator[Block]:
+    data = section.data
+    yield headline(section)
     yield Paragraph(f"Source: {data.reading}")
     yield from choices(data)
+    columns = data.columns[: FIRST_ROWS if len(data.columns) > MOST_ROWS else None]
     yield Heading("Columns", 2)
-    header = ["column", "missing", "min", "mean", "max", "values"]
-    yield TextTable(header, [_column_row(column) for column in data.columns])
-    yield Heading("Classes", 2)
-    rows = [[name, count(size), percent(size / data.rows)] for name, size in data.classes.items()]
+    yield TextTable(
+        ["column", "missing", "min", "mean", "max", "values"], [*map(_column_row, columns)]
+    )
+    if rest := data.columns[len(columns) :]:
+        gappy = sum(column.missing > 0 for column in rest)
+        more = f"And {len(rest):,} more columns, {gappy:,} with missing values"
+        yield Paragraph(f"{more}; --format csv lists them all.")
+    sizes = list(data.classes.items())
+    if len(sizes) > MOST_ROWS:
+        sizes = sorted(sizes, key=lambda pair: -pair[1])[:FIRST_ROWS]
+    yield Heading("Classes" if len(sizes) == len(data.classes) else "The largest classes", 2)
+    rows = [[name, count(size), percent(size / data.rows)] for name, size in sizes]
     yield TextTable(["class", "rows", "share"], rows)
     if data.imbalanced:
         yield Paragraph("The classes are imbalanced: accuracy alone flatters a majority guesser.")
+    yield Plots(section)
     if data.separability:
         yield Paragraph(data.separability, "verdict")
+    yield from findings(data)
 
 
 def _column_row(column: ColumnSummary) -> list[str]:

@@ -3,85 +3,39 @@
 from collections.abc import Iterator
 from functools import partial
 from math import isfinite
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from bakeoff.core.results.document import Comparison, Overall, OverallPair
-from bakeoff.core.stats.metrics import TITLES
+from bakeoff.core.stats.metrics import is_share, title
 from bakeoff.plugins.reports import notation, series
 from bakeoff.plugins.reports.blocks import Block, Heading, Paragraph, TextTable
-from bakeoff.plugins.reports.section import Section, confusion_of, spread_of
+from bakeoff.plugins.reports.outline.ranking import metric_heading
+from bakeoff.plugins.reports.section import Section, confusion_of, metrics_of, spread_of
 
 _OUTCOME = ["p", "adjusted p", "better"]
+MOST_PAIRS = 66  # of twelve learners
 MOST_CLASSES_TABULATED = 30
 MISTAKES_LISTED = 20
 
-
-def short_curves(section: Section) -> Iterator[Block]:
-    """The numbers of one short run, an epoch a column."""
-    if section.splits > 1:
-        return
-    for name, title in series.CURVE_TITLES.items():
-        write = partial(notation.number, digits=3) if name == "loss" else notation.count
-        curves = series.counted_curves(section, name)
-        epochs = max((len(curve.steps) for _, curve in curves), default=0)
-        if 1 < epochs <= series.SHORT_RUN:
-            rows = []
-            for result, curve in curves:
-                cells = [write(value if isfinite(value) else None) for value in curve.mean]
-                rows.append([result.learner, *cells, *[""] * (epochs - len(cells))])
-            yield Heading(title + (" (training rows)" if name == "train_error" else ""), 2)
-            yield TextTable(["learner", *map(str, range(1, epochs + 1))], rows)
+Pair = TypeVar("Pair", Comparison, OverallPair)
 
 
-def metrics(section: Section) -> Iterator[Block]:
-    names = TITLES
-    rows = [
-        [result.learner, *(notation.score_with_spread(n, spread_of(result, n)) for n in names)]
-        for result in section.results
-        if result.metrics
-    ]
-    if rows:
-        yield Heading(f"All metrics, on the {section.scored_on} rows", 2)
-        yield TextTable(["learner", *names.values()], rows)
-
-
-def pairs(section: Section) -> Iterator[Block]:
-    metric = section.document.metric
-    found = [pair for pair in section.document.comparisons if pair.dataset == section.data.name]
-    if not found:
-        return
-    unit = ", in percentage points" if metric in notation.SHARES else ""
-    yield Heading("Pairwise comparisons", 2)
-    yield Paragraph(
-        f"By the {' and the '.join(dict.fromkeys(pair.test for pair in found))}. "
-        f"The gap is A minus B in {TITLES[metric]}{unit}. "
-        "Holm's method adjusts p for the number of pairs; the interval is not adjusted."
-    )
-    rows = []
-    for pair in found:
-        interval = " to ".join(notation.gap(metric, end) for end in pair.interval)
-        rows.append([pair.a, pair.b, notation.gap(metric, pair.gap), interval, *_outcome(pair)])
-    yield TextTable(["A", "B", "gap", "95% interval", *_OUTCOME], rows, keys=2)
+def tables(section: Section) -> Iterator[Block]:
+    yield from _short_curves(section)
+    yield from _metrics(section)
+    yield from _pairs(section)
+    yield from _confusions(section.leaders())
 
 
 def overall_pairs(across: Overall) -> Iterator[Block]:
     if across.pairs:
         yield Heading("Wilcoxon's signed-rank tests, adjusted by Holm's method", 2)
-        rows = [[pair.a, pair.b, *_outcome(pair)] for pair in across.pairs]
-        yield TextTable(["A", "B", *_OUTCOME], rows, keys=2)
-
-
-def confusions(section: Section) -> Iterator[Block]:
-    classes = list(section.data.classes)
-    for result in section.finished:
-        if matrix := confusion_of(result):
-            yield Heading(f"Confusion matrix of {result.learner} ({confusion_basis(section)})", 2)
-            if len(classes) > MOST_CLASSES_TABULATED:
-                yield Paragraph(f"The commonest mistakes among {len(classes)} classes.")
-                yield _commonest_mistakes(matrix, classes)
-            else:
-                named = zip(classes, matrix, strict=True)
-                rows = [[name, *map(notation.count, counts)] for name, counts in named]
-                yield TextTable(["true \\ predicted", *classes], rows)
+        shown = _readable(across.pairs, next(iter(across.mean_ranks)))
+        yield TextTable(["A", "B", *_OUTCOME], [[p.a, p.b, *_outcome(p)] for p in shown], keys=2)
+        yield from _pairs_left_out(len(shown), len(across.pairs))
 
 
 def confusion_basis(section: Section) -> str:
@@ -89,15 +43,85 @@ def confusion_basis(section: Section) -> str:
     return f"{section.scored_on} rows{summed}"
 
 
-def _commonest_mistakes(matrix: list[list[int]], classes: list[str]) -> TextTable:
-    mistakes = [
-        (times, classes[true], classes[predicted])
-        for true, counts in enumerate(matrix)
-        for predicted, times in enumerate(counts)
-        if times and true != predicted
-    ]
-    commonest = sorted(mistakes, key=lambda mistake: -mistake[0])[:MISTAKES_LISTED]
-    rows = [[true, predicted, notation.count(times)] for times, true, predicted in commonest]
+def _short_curves(section: Section) -> Iterator[Block]:
+    """The numbers of one short run, an epoch a column."""
+    if section.splits > 1:
+        return
+    for name, heading in series.CURVE_TITLES.items():
+        write = partial(notation.number, digits=3) if name == "loss" else notation.count
+        curves = series.counted_curves(section, name)
+        epochs = sorted({int(step) for _, curve in curves for step in curve.steps})
+        if epochs and epochs[-1] <= series.SHORT_RUN:
+            rows = []
+            for result, curve in curves:
+                values = zip(curve.steps, curve.mean, strict=True)
+                cells = {step: write(value if isfinite(value) else None) for step, value in values}
+                rows.append([result.learner, *(cells.get(epoch, "") for epoch in epochs)])
+            yield Heading(heading + (" (training rows)" if name == "train_error" else ""), 2)
+            yield TextTable(["learner", *(str(epoch or "untrained") for epoch in epochs)], rows)
+
+
+def _metrics(section: Section) -> Iterator[Block]:
+    if names := metrics_of(section.results):
+        rows = [
+            [result.learner, *(notation.score_with_spread(n, spread_of(result, n)) for n in names)]
+            for result in section.results
+            if result.metrics
+        ]
+        yield Heading(f"All metrics, on the {section.scored_on} rows", 2)
+        yield TextTable(["learner", *(metric_heading(section, name) for name in names)], rows)
+        if len(section.data.classes) > 2:
+            yield Paragraph("Precision, recall and F1 are means over the classes.", "note")
+
+
+def _pairs(section: Section) -> Iterator[Block]:
+    metric = section.document.metric
+    found = [pair for pair in section.document.comparisons if pair.dataset == section.data.name]
+    if not found:
+        return
+    unit = ", in percentage points" if is_share(metric) else ""
+    yield Heading("Pairwise comparisons", 2)
+    yield Paragraph(
+        f"By the {' and the '.join(dict.fromkeys(pair.test for pair in found))}. "
+        f"The gap is A minus B in {title(metric)}{unit}. "
+        "Holm's method adjusts p for the number of pairs; the interval is not adjusted."
+    )
+    rows = []
+    for pair in _readable(found, section.results[0].learner):
+        interval = " to ".join(notation.gap(metric, end) for end in pair.interval)
+        rows.append([pair.a, pair.b, notation.gap(metric, pair.gap), interval, *_outcome(pair)])
+    yield TextTable(["A", "B", "gap", "95% interval", *_OUTCOME], rows, keys=2)
+    yield from _pairs_left_out(len(rows), len(found))
+
+
+def _readable(pairs: list[Pair], leader: str) -> list[Pair]:
+    return pairs if len(pairs) <= MOST_PAIRS else [p for p in pairs if leader in (p.a, p.b)]
+
+
+def _pairs_left_out(shown: int, every: int) -> Iterator[Block]:
+    if shown < every:
+        yield Paragraph(f"These are the leader's pairs; the JSON has all {every:,}.", "note")
+
+
+def _confusions(section: Section) -> Iterator[Block]:
+    classes = list(section.data.classes)
+    for result in section.finished:
+        if (matrix := confusion_of(result)) is not None:
+            yield Heading(f"Confusion matrix of {result.learner} ({confusion_basis(section)})", 2)
+            if len(classes) > MOST_CLASSES_TABULATED:
+                yield Paragraph(f"The commonest mistakes among {len(classes):,} classes.")
+                yield _commonest_mistakes(matrix, classes)
+            else:
+                named = zip(classes, matrix.tolist(), strict=True)
+                rows = [[name, *map(notation.count, counts)] for name, counts in named]
+                yield TextTable(["true \\ predicted", *classes], rows)
+
+
+def _commonest_mistakes(matrix: NDArray[np.int64], classes: list[str]) -> TextTable:
+    mistakes = matrix - np.diag(matrix.diagonal())
+    places = np.argwhere(mistakes)
+    commonest = places[np.argsort(-mistakes[mistakes > 0], kind="stable")[:MISTAKES_LISTED]]
+    rows = [[classes[true], classes[said], f"{mistakes[true, said]:,}"] for true, said in commonest]
     return TextTable(["true", "predicted", "rows"], rows)
 
 

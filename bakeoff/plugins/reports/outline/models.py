@@ -10,14 +10,27 @@ from bakeoff.plugins.reports.section import Section
 
 FEW_INPUTS = 8
 FEW_CLASSES = 3
+MOST_WEIGHTS, MOST_CLASSES = 20, 10  # a screenful
+NAMES_A_SIDE = 10
 SCORE_TOLERANCE = 1e-5  # of the score's range: how far rounding the weights may move it
 ROUNDING_RESIDUE = 1e-13  # of its neighbours' size: 0.1 + 0.2 - 0.3 is written as 0
 
 
-def boundaries(section: Section) -> Iterator[Block]:
+def learned(section: Section) -> Iterator[Block]:
+    if section.document.kind == "train":
+        yield from _trained(section)
+    elif section.splits == 1 and _is_small(section.data):
+        yield from _boundaries(section.leaders())
+    else:
+        yield from _heaviest(section)
+
+
+def _is_small(data: DataSummary) -> bool:
+    return len(data.inputs) <= FEW_INPUTS and len(data.classes) <= FEW_CLASSES
+
+
+def _boundaries(section: Section) -> Iterator[Block]:
     data = section.data
-    if section.splits > 1 or len(data.inputs) > FEW_INPUTS or len(data.classes) > FEW_CLASSES:
-        return
     sums = [
         (f"{result.learner}, {name}" if name else result.learner, _terms(weights, data.inputs))
         for result in section.finished
@@ -28,20 +41,54 @@ def boundaries(section: Section) -> Iterator[Block]:
         yield Equations(sums)
 
 
-def trained(section: Section) -> Iterator[Block]:
-    data = section.data
+def _heaviest(section: Section) -> Iterator[Block]:
+    """Of the best learner that has weights."""
+    if not (result := next((each for each in section.finished if each.heaviest), None)):
+        return
+    classes = list(section.data.classes)
+    yield Heading(f"What weighs most in {result.learner}, by standardised weight", 2)
+    if len(classes) > 2:
+        yield Paragraph(", ".join(list(result.heaviest)[:NAMES_A_SIDE]))
+        return
+    for name, sign in zip(reversed(classes), (1, -1), strict=True):
+        if inputs := [each for each, weight in result.heaviest.items() if weight * sign > 0]:
+            yield Paragraph(f"Towards {name}: {', '.join(inputs[:NAMES_A_SIDE])}", "note")
+
+
+def _trained(section: Section) -> Iterator[Block]:
     for result in section.finished:
         run = result.runs[0]
-        if written := _written_weights(run, data):
-            yield Heading("Weights, in the data's own units", 2)
-            rows = zip(["bias", *data.inputs], *written.values(), strict=False)
-            yield TextTable(
-                ["input", *(name or "weight" for name in written)], list(map(list, rows))
-            )
-        yield from boundaries(section)
+        if written := _written_weights(run, section.data):
+            yield from _weights(written, result.heaviest, section.data)
+        else:
+            yield from _heaviest(section)
+        if _is_small(section.data):
+            yield from _boundaries(section)
         if run.margin is not None:
             meaning = "the least signed distance of a row from the boundary"
             yield Paragraph(f"Margin: {number(run.margin, 4)} ({meaning})")
+
+
+def _weights(
+    written: dict[str, list[str]], heaviest: dict[str, float], data: DataSummary
+) -> Iterator[Block]:
+    names = ["bias", *data.inputs]
+    places = list(range(1, len(names)))
+    cuts = []
+    if len(places) > MOST_WEIGHTS:
+        places.sort(key=lambda place: -abs(heaviest.get(names[place], 0)))
+        places = places[: min(MOST_WEIGHTS, len(heaviest) or MOST_WEIGHTS)]
+        which = "the {} that weigh most once standardised" if heaviest else "the first {}"
+        cuts.append(f"of {counted(len(data.inputs), 'input')}, {which.format(len(places))}")
+    if len(data.classes) > MOST_CLASSES:
+        cuts.append(f"of {len(data.classes):,} classes, the first {MOST_CLASSES}")
+    rows = [[names[place], *(line[place] for line in written.values())] for place in [0, *places]]
+    yield Heading("Weights, in the data's own units", 2)
+    yield TextTable(["input", *(name or "weight" for name in written)], rows)
+    if cuts:
+        yield Paragraph(f"Shown: {'; '.join(cuts)}. --format json has all.", "note")
+    if not _is_small(data):
+        yield Paragraph(f"The rule: {_rule(data)}.", "note")
 
 
 def traces(section: Section) -> Iterator[Block]:
@@ -49,7 +96,11 @@ def traces(section: Section) -> Iterator[Block]:
         yield Heading(f"Trace of {learner}: {counted(len(trace), 'update')}", 2)
         if not trace:
             continue
-        yield Paragraph("The score is the row's before the update; the weights are those after it.")
+        classes = list(section.data.classes)
+        yield Paragraph(
+            f"The label +1 stands for {classes[-1]}, and -1 for {classes[0]}. "
+            "The score is the row's before the update; the weights are those after it."
+        )
         by_input = zip(*([entry.bias, *entry.weights] for entry in trace), strict=True)
         after = zip(*map(_without_residue, by_input), strict=True)
         rows = [
@@ -80,7 +131,9 @@ def _written_weights(run: Run, data: DataSummary) -> dict[str, list[str]]:
     if isinstance(run.bias, list):
         lines = {
             name: [bias, *weights]
-            for name, bias, weights in zip(data.classes, run.bias, run.weights or [], strict=False)
+            for name, bias, weights in zip(
+                data.classes, run.bias[:MOST_CLASSES], run.weights or [], strict=False
+            )
             if isinstance(weights, list)
         }
     written = {}

@@ -1,28 +1,64 @@
-"""The table of learners and the verdict on it."""
+"""The table of learners, and the remarks on it."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
 
-from bakeoff.core.results.document import LearnerResult, Overall
-from bakeoff.core.stats.metrics import TITLES
+from bakeoff.core.contract.errors import counted
+from bakeoff.core.results.document import LearnerResult
+from bakeoff.core.stats import metrics
 from bakeoff.plugins.reports import notation
 from bakeoff.plugins.reports.blocks import Block, Heading, Paragraph, TextTable
-from bakeoff.plugins.reports.section import Section, mean_of, spread_of, stop_of, stops_of
+from bakeoff.plugins.reports.outline.notes import attributed, capped
+from bakeoff.plugins.reports.section import (
+    Section,
+    mean_of,
+    positive_of,
+    spread_of,
+    stop_of,
+    stops_of,
+)
 from bakeoff.plugins.reports.series import distributions, quantity_name
+
+OF_ONE_CLASS = ("precision", "recall", "f1", "average_precision")
+BALANCED = "Trained as if the classes were of one size; --balance off undoes this."
 
 
 def standings(section: Section) -> Iterator[Block]:
-    rows = [_row(section, result) for result in section.results]
-    if rows:
-        keys = 2 if "#" in rows[0] else 1
-        yield TextTable(list(rows[0]), [list(row.values()) for row in rows], keys)
+    if rows := [_row(section, result) for result in section.results]:
+        # One run is checked against a textbook. Over many splits the scores matter most.
+        optional = ("updates", "epochs", "stop", "train error") if section.splits > 1 else ("time",)
+        cells = [list(row.values()) for row in rows]
+        yield TextTable(list(rows[0]), cells, 2 if "#" in rows[0] else 1, optional)
     if section.splits > 1:
         splits = f"{section.splits:,} {'splits' if section.is_tested else 'runs'}"
         yield Paragraph(f"Means over {splits}; ± is the standard deviation.")
+    if section.document.metric == "log_loss":
+        yield Paragraph("A lower log loss is better.")
+    if section.data.balanced:
+        yield Paragraph(BALANCED, "note")
     yield from _remarks(section)
-    if verdict := section.document.verdicts.get(section.data.name):
-        yield Paragraph(verdict, "verdict")
+    if len(section.document.datasets) == 1 and section.results:
+        yield from capped(section.document.notes)
+
+
+def metric_heading(section: Section, metric: str) -> str:
+    positive = positive_of(section.data) if metric in OF_ONE_CLASS else None
+    return metrics.title(metric) + (f" of {positive}" if positive else "")
+
+
+def tuning(section: Section) -> Iterator[Block]:
+    rows = []
+    for result in section.results:
+        if result.chosen:
+            (settings, times), *others = Counter(result.chosen).most_common()
+            splits = f"{times:,} of {sum(result.chosen.values()):,}"
+            rest = counted(len(others), "other setting") if others else "never changed"
+            rows.append([result.learner, settings or "its defaults", splits, rest])
+    if rows:
+        yield Heading("What --tune chose, within each training set", 2)
+        yield TextTable(["learner", "commonest choice", "splits", "otherwise"], rows)
 
 
 def repeats(section: Section) -> Iterator[Block]:
@@ -36,21 +72,15 @@ def repeats(section: Section) -> Iterator[Block]:
         yield TextTable(["learner", "mean", "median", "s.d.", "min", "max"], rows)
 
 
-def overall(across: Overall) -> Iterator[Block]:
-    yield Heading("Across the datasets")
-    rows = [[learner, f"{rank:.2f}"] for learner, rank in across.mean_ranks.items()]
-    yield TextTable(["learner", "mean rank"], rows)
-    yield Paragraph(across.verdict, "verdict")
-
-
 def _row(section: Section, result: LearnerResult) -> dict[str, str]:
     metric = section.document.metric
     row = {"#": notation.count(result.rank)} if section.document.kind == "compare" else {}
     row["learner"] = result.learner
-    row[section.score_name] = notation.score_with_spread(metric, spread_of(result, metric))
+    heading = f"{section.scored_on} {metric_heading(section, metric)}"
+    row[heading] = notation.score_with_spread(metric, spread_of(result, metric))
     if section.data.imbalanced:
         for beside in sorted({"accuracy", "balanced_accuracy"} - {metric}):
-            row[TITLES[beside]] = notation.percent(spread_of(result, beside).mean)
+            row[metrics.title(beside)] = notation.percent(spread_of(result, beside).mean)
     error = mean_of(result, "train_error") if result.status == "ok" else None
     return row | {
         "train error": notation.percent(error),
@@ -62,15 +92,11 @@ def _row(section: Section, result: LearnerResult) -> dict[str, str]:
 
 
 def _remarks(section: Section) -> Iterator[Block]:
-    authors: dict[str, list[str]] = {}
+    yield from attributed(((r.learner, r.reason) for r in section.results if r.reason), "problem")
+    notes = []
     for result in section.results:
-        if result.reason:
-            yield Paragraph(f"{result.learner}: {' '.join(result.reason.split())}", "problem")
-        notes = list(result.notes)
+        notes += [(result.learner, note) for note in result.notes]
         if len(stops := stops_of(result)) > 1:
             tally = ", ".join(f"{stop} on {times:,}" for stop, times in stops.items())
-            notes.append(f"mixed stops ({tally})")
-        for note in notes:
-            authors.setdefault(note, []).append(result.learner)
-    for note, learners in authors.items():
-        yield Paragraph(f"{', '.join(learners)}: {note}", "note")
+            notes.append((result.learner, f"mixed stops ({tally})"))
+    yield from attributed(notes)

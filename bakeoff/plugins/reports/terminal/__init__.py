@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from bakeoff.core.results.document import Document
 from bakeoff.plugins.reports.blocks import (
+    Bars,
     Block,
     Command,
     Equations,
@@ -15,15 +16,21 @@ from bakeoff.plugins.reports.blocks import (
 from bakeoff.plugins.reports.listing import listing
 from bakeoff.plugins.reports.outline import outline
 from bakeoff.plugins.reports.section import Section
+from bakeoff.plugins.reports.shells import windows_lines
 from bakeoff.plugins.reports.terminal.screen import Screen
-from bakeoff.plugins.reports.terminal.table import table_lines
+from bakeoff.plugins.reports.terminal.table import bar_lines, table_lines
 
 _TONES = {
     "plain": ("", ""),
     "verdict": ("", "bold"),
+    "evidence": ("", ""),
+    "finding": ("* ", "yellow"),
+    "advice": ("> ", "cyan"),
     "note": ("- ", ""),
     "problem": ("! ", "red"),
 }
+# A blank line parts these from each other and from the rest.
+_GROUPS = {"evidence": 1, "verdict": 2, "finding": 3, "advice": 4}
 
 
 def show(document: Document) -> None:
@@ -57,8 +64,8 @@ def _stand_apart(above: Block, below: Block) -> bool:
     if isinstance(above, Heading):
         return False
     if isinstance(above, Paragraph) and isinstance(below, Paragraph):
-        return "verdict" in (above.tone, below.tone)
-    return True
+        return _GROUPS.get(above.tone) != _GROUPS.get(below.tone)
+    return not isinstance(below, Bars)
 
 
 def _lines(block: Block, screen: Screen) -> Iterator[str]:
@@ -72,6 +79,10 @@ def _lines(block: Block, screen: Screen) -> Iterator[str]:
             yield from screen.prose(block.text, *_TONES[block.tone])
         case TextTable():
             yield from table_lines(block, screen)
+        case Bars():
+            yield from bar_lines(block, screen)
+        case Command() if screen.is_windows:
+            yield from map(screen.clean, windows_lines(block.items))
         case Plots(Section() as section):
             # Commands that draw no plot are spared the import.
             from bakeoff.plugins.reports.terminal.plots import plot_lines

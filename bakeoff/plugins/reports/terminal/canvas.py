@@ -8,6 +8,7 @@ from bakeoff.plugins.reports.columns import padded
 from bakeoff.plugins.reports.series import Values
 from bakeoff.plugins.reports.terminal.screen import Screen
 
+BREAK_ROWS = 2  # above the break of an axis
 BLANK_BRAILLE = 0x2800
 BRAILLE_BITS = np.array(
     [[1, 8], [2, 16], [4, 32], [64, 128]]
@@ -19,6 +20,7 @@ class Axis(NamedTuple):
     high: float
     low_label: str
     high_label: str
+    break_label: str = ""  # the scale breaks above this value, to reach a far higher one
 
     def place(self, values: Values, dots: int) -> Values:
         """From 0 at the first dot to `dots - 1` at the last."""
@@ -60,7 +62,11 @@ def mark_rows(
 def framed(rows: list[str], x: Axis, y: Axis, width: int, margin: int, screen: Screen) -> list[str]:
     """Add the two axes, with the values at their ends. The y labels take `margin` columns."""
     labels = [y.high_label, *[""] * (len(rows) - 2), y.low_label]
+    if y.break_label:
+        labels[BREAK_ROWS] = y.break_label
     edges = [padded(label, margin, True) + ("┤" if label else "│") for label in labels]
+    if y.break_label:
+        edges[1] = edges[1].replace("│", "┊")
     foot = f"{x.low_label} ".ljust(width - len(x.high_label) - 1, "─") + f" {x.high_label}"
     return [
         screen.paint(screen.clean(edge), "dim") + row

@@ -1,17 +1,14 @@
 """Small plots side by side, a learner each, so that curves which coincide all stay visible."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
-
-from rich.cells import cell_len
 
 from bakeoff.plugins.reports.columns import padded
 from bakeoff.plugins.reports.series import Values
 from bakeoff.plugins.reports.terminal.canvas import Axis, framed, line_rows
 from bakeoff.plugins.reports.terminal.screen import Screen
+from bakeoff.plugins.reports.wrapping import wrap
 
-HEIGHT = 4
 NARROWEST, WIDEST = 24, 44
 GUTTER = "  "
 
@@ -24,6 +21,7 @@ class Panel(NamedTuple):
     y: Axis
     caption: str
     colour: str
+    height: int
 
 
 def panel_rows(title: str, panels: list[Panel], most: int, screen: Screen) -> Iterator[str]:
@@ -35,14 +33,20 @@ def panel_rows(title: str, panels: list[Panel], most: int, screen: Screen) -> It
         if start:
             yield ""
         row = panels[start : start + across]
-        margin = max(4, *(len(label) for p in row for label in (p.y.low_label, p.y.high_label)))
-        names = [_name_lines(panel.name, width, screen) for panel in row]
+        margin = max(
+            4,
+            *(
+                len(label)
+                for p in row
+                for label in (p.y.low_label, p.y.high_label, p.y.break_label)
+            ),
+        )
+        names = [
+            [padded(line, width) for line in wrap(screen.clean(panel.name), width)] for panel in row
+        ]
         plots = [_plot_lines(panel, width, margin, screen) for panel in row]
         captions = [
-            [
-                padded(" " * (margin + 1) + line, width)
-                for line in screen.wrap(text, width - margin - 1)
-            ]
+            [padded(" " * (margin + 1) + line, width) for line in wrap(text, width - margin - 1)]
             for text in (panel.caption for panel in row)
         ]
         for stacks in (names, plots, captions):
@@ -52,18 +56,8 @@ def panel_rows(title: str, panels: list[Panel], most: int, screen: Screen) -> It
                     yield line
 
 
-def _name_lines(name: str, width: int, screen: Screen) -> list[str]:
-    """A long spec breaks between its parameters."""
-    lines = [""]
-    for piece in re.split(r"(?<=[:, ])", screen.clean(name)):
-        if lines[-1] and cell_len(lines[-1] + piece) > width:
-            lines.append("")
-        lines[-1] += piece
-    return [padded(part, width) for line in lines for part in screen.wrap(line, width)]
-
-
 def _plot_lines(panel: Panel, width: int, margin: int, screen: Screen) -> list[str]:
     inner = width - margin - 1
-    rows = line_rows(panel.xs, panel.ys, panel.x, panel.y, (inner, HEIGHT), screen)
+    rows = line_rows(panel.xs, panel.ys, panel.x, panel.y, (inner, panel.height), screen)
     painted = [screen.paint(row, panel.colour) for row in rows]
     return framed(painted, panel.x, panel.y, inner, margin, screen)

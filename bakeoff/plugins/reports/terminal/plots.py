@@ -8,7 +8,7 @@ import numpy as np
 from bakeoff.plugins.reports import notation, series
 from bakeoff.plugins.reports.section import Section
 from bakeoff.plugins.reports.series import Curve, CurveName, Distribution
-from bakeoff.plugins.reports.terminal.canvas import Axis
+from bakeoff.plugins.reports.terminal.canvas import BREAK_ROWS, Axis
 from bakeoff.plugins.reports.terminal.panels import Panel, panel_rows
 from bakeoff.plugins.reports.terminal.scatter import scatter_lines
 from bakeoff.plugins.reports.terminal.screen import Screen
@@ -16,25 +16,30 @@ from bakeoff.plugins.reports.terminal.screen import Screen
 MOST_LEARNERS = 9
 MOST_DATASETS = 3
 BINS = 18
+TALL, LOW = 8, 5  # rows of a plot of errors, and of any other
 
 Writer = Callable[[float], str]
 
 
 def plot_lines(section: Section, screen: Screen) -> Iterator[str]:
+    if len(section.document.datasets) > MOST_DATASETS:
+        return
     if section.document.kind == "inspect":
         yield from scatter_lines(section.data, screen)
         return
-    if len(section.document.datasets) > MOST_DATASETS:
-        return
-    shown = section._replace(results=section.learners[:MOST_LEARNERS])
-    rows = {title: panels for title, panels in _rows(shown) if any(len(p.xs) > 1 for p in panels)}
+    with_curves = [
+        r
+        for r in section.learners
+        if any(series.epoch_curve(r, name) for name in series.CURVE_TITLES)
+    ]
+    shown = section._replace(results=with_curves).leaders(MOST_LEARNERS)
+    rows = {title: panels for title, panels in _rows(shown) if panels}
     for place, (title, panels) in enumerate(rows.items()):
         if place:
             yield ""
         yield from panel_rows(title, panels, max(map(len, rows.values())), screen)
-    if len(section.learners) > MOST_LEARNERS:
-        note = f"These are the first {MOST_LEARNERS} learners; --plots DIR draws them all."
-        yield from screen.prose(note)
+    if len(with_curves) > MOST_LEARNERS:
+        yield from screen.prose(f"These are the first {MOST_LEARNERS} of {len(with_curves):,}.")
 
 
 def _rows(section: Section) -> Iterator[tuple[str, list[Panel]]]:
@@ -49,6 +54,8 @@ def _rows(section: Section) -> Iterator[tuple[str, list[Panel]]]:
         )
     mean = [f"mean of {section.splits:,} runs"] if section.splits > 1 else []
     for name, title in series.CURVE_TITLES.items():
+        if name != "train_error" and section.data.own and section.splits > 1:
+            continue  # here the reader wants a winner, and the figures have the rest
         basis = ", ".join(["training rows"] * (name == "train_error") + mean)
         yield (f"{title} ({basis})" if basis else title), _epoch_panels(section, name)
     per_update = [
@@ -59,7 +66,7 @@ def _rows(section: Section) -> Iterator[tuple[str, list[Panel]]]:
     shared = [curve for _, curve in per_update]
     yield (
         series.PER_UPDATE_TITLE + "".join(f" ({text})" for text in mean),
-        [_curve(name, curve, shared, notation.percent) for name, curve in per_update],
+        [_curve(name, curve, shared, notation.percent, TALL) for name, curve in per_update],
     )
 
 
@@ -67,35 +74,43 @@ def _epoch_panels(section: Section, name: CurveName) -> list[Panel]:
     write: Writer = partial(notation.number, digits=3) if name == "loss" else notation.count
     if name == "train_error" and section.splits > 1:
         write = notation.percent
+    height = TALL if name == "train_error" else LOW
     curves = series.counted_curves(section, name)
     shared = [curve for result, curve in curves if not series.needs_own_scale(name, result, curve)]
     panels = []
     for result, curve in curves:
         is_alone = series.needs_own_scale(name, result, curve)
-        panel = _curve(result.learner, curve, [curve] if is_alone else shared, write)
+        panel = _curve(result.learner, curve, [curve] if is_alone else shared, write, height)
         if is_alone and name == "loss":
             panels.append(_on_log_scale(panel, write))
             continue
         panel = panel._replace(x=_steps_axis([each for _, each in curves]))
         if is_alone:
             panel = panel._replace(caption=f"{write(curve.mean[0])} each epoch")
-        elif section.splits == 1 and name != "loss" and len(curve.steps) <= series.SHORT_RUN:
-            panel = panel._replace(caption=" ".join(map(write, curve.mean)))
+        elif section.splits == 1 and name != "loss" and curve.steps[-1] <= series.SHORT_RUN:
+            start = "".join(f"{write(value)}, then " for value in curve.mean[curve.steps == 0])
+            numbers = " ".join(map(write, curve.mean[curve.steps > 0]))
+            panel = panel._replace(caption=start + numbers)
         panels.append(panel)
     return panels
 
 
-def _curve(name: str, curve: Curve, scale: list[Curve], write: Writer) -> Panel:
+def _curve(name: str, curve: Curve, scale: list[Curve], write: Writer, height: int) -> Panel:
     values = np.concatenate([each.mean for each in scale])
-    low, high = min(np.nanmin(values), 0), np.nanmax(values)
-    y = Axis(low, high, write(low) if low else "0", write(high) if high > low else "")
+    low, high = series.fitted_range(np.concatenate([each.steps for each in scale]), values)
+    y = Axis(low, high, write(low), write(high) if high > low else "")
+    if (start := np.nanmax(values)) > high:
+        # The start is drawn at the top, and `high` in the middle of the row below the break.
+        top = low + (high - low) * height / (height - BREAK_ROWS - 0.5)
+        y = Axis(low, top, y.low_label, write(start), y.high_label)
+    ys = np.where(curve.mean > high, y.high, curve.mean)
     caption = f"ends at {write(curve.mean[np.isfinite(curve.mean)][-1])}"
-    return Panel(name, curve.steps, curve.mean, _steps_axis(scale), y, caption, "cyan")
+    return Panel(name, curve.steps, ys, _steps_axis(scale), y, caption, "cyan", height)
 
 
 def _steps_axis(curves: list[Curve]) -> Axis:
-    last = max(curve.steps[-1] for curve in curves)
-    return Axis(1, last, "1", notation.count(last))
+    first, last = min(c.steps[0] for c in curves), max(c.steps[-1] for c in curves)
+    return Axis(first, last, notation.count(first), notation.count(last))
 
 
 def _on_log_scale(panel: Panel, write: Writer) -> Panel:
@@ -116,4 +131,4 @@ def _histogram(distribution: Distribution, scale: list[Distribution], write: Wri
     low, high = min(every.min(), edges[0]), max(every.max(), edges[-1])
     x = Axis(low, high, write(every.min()), write(every.max()))
     y = Axis(0, int(counts.max()), "0", notation.count(int(counts.max())))
-    return Panel(distribution.learner, columns.repeat(3), strokes.ravel(), x, y, "", "cyan")
+    return Panel(distribution.learner, columns.repeat(3), strokes.ravel(), x, y, "", "cyan", LOW)

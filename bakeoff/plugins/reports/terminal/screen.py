@@ -1,20 +1,20 @@
 """What the output can show: its width, its characters and colour."""
 
 import shutil
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Self
 
-from rich.cells import cell_len
 from rich.color import ColorSystem
 from rich.console import Console
 from rich.style import Style
-from rich.text import Text
 
+from bakeoff.plugins.reports.shells import is_windows_shell
 from bakeoff.plugins.reports.text import printable
+from bakeoff.plugins.reports.wrapping import wrap
 
 NARROWEST = 40
 WIDEST_PROSE = 100
-_IN_ASCII = str.maketrans({"±": "+-", "─": "-", "│": "|", "┤": "|", "└": " "})
+_IN_ASCII = str.maketrans({"±": "+-", "─": "-", "│": "|", "┤": "|", "└": " ", "┊": ":", "■": "#"})
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Screen:
     width: int = 80
     encoding: str = "utf-8"
     has_colour: bool = False
-    console: Console = field(default_factory=Console)
+    is_windows: bool = False
 
     @classmethod
     def of_standard_output(cls) -> Self:
@@ -30,7 +30,7 @@ class Screen:
         has_colour = bool(console.color_system) and not (console.no_color or console.legacy_windows)
         # rich would give a pipe the width of the terminal on standard error.
         width = max(shutil.get_terminal_size().columns, NARROWEST)
-        return cls(width, console.encoding, has_colour, console)
+        return cls(width, console.encoding, has_colour, is_windows_shell())
 
     @property
     def has_unicode(self) -> bool:
@@ -49,13 +49,8 @@ class Screen:
             return text
         return Style.parse(style).render(text, color_system=ColorSystem.STANDARD)
 
-    def wrap(self, text: str, width: int) -> list[str]:
-        if cell_len(text) <= width:
-            return [text]
-        return [line.plain.rstrip() for line in Text(text).wrap(self.console, width)]
-
     def prose(self, text: str, bullet: str = "", style: str = "") -> list[str]:
-        lines = self.wrap(self.clean(text), min(self.width, WIDEST_PROSE) - len(bullet))
+        lines = wrap(self.clean(text), min(self.width, WIDEST_PROSE) - len(bullet))
         return [
             self.paint((" " * len(bullet) if number else bullet) + line, style)
             for number, line in enumerate(lines)
