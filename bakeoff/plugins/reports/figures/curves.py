@@ -127,15 +127,7 @@ def _panel(
     low, high = _range([*filter(None, lines)]) if is_alone else (limits.low, limits.high)
     axes.set(xlim=_with_border(limits.first, limits.last), ylim=_with_border(low, high))
     if (train := lines[0]) and train.steps[0] == 0 and train.mean[0] > high:
-        axes.text(
-            1,
-            1,
-            f"untrained: {percent(train.mean[0])}",
-            transform=axes.transAxes,
-            ha="right",
-            va="top",
-            color=GREY,
-        )
+        axes.set_xlabel(f"{step} ({percent(train.mean[0])} wrong at 0)")
     axes.set_ylabel("rows wrong" if kind == "train_error" else kind)
     if kind == "train_error":
         axes.yaxis.set_major_formatter(percent_tick)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
-from math import ceil, inf
+from math import inf
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -98,7 +98,7 @@ def _sweep(section: Section, parameter: str, results: list[LearnerResult], axes:
             (cross,) = axes.plot(failed, 0 * failed + 0.03, "x", color=colour(pen), transform=foot)
             keys.append((cross, f"{name}: no score"))
     axes.margins(y=0.15)  # room at the foot for the crosses
-    ticks = sorted(places, key=places.__getitem__)[:: ceil(len(places) / MOST_TICKS)]
+    ticks = _ticks(places)
     rotation = 45 if len(ticks) > 8 else 0
     axes.set_xticks([places[v] for v in ticks], [label(v, 14) for v in ticks], rotation=rotation)
     axes.set(xlabel=label(parameter), ylabel=section.score_name)
@@ -109,6 +109,15 @@ def _sweep(section: Section, parameter: str, results: list[LearnerResult], axes:
     labels = [label(name, 30) for name in names]
     title = f"the best {len(shown)} of {len(lines):,}" if len(shown) < len(lines) else None
     axes.legend(handles, labels, title=title, loc="upper left", bbox_to_anchor=(1, 1), fontsize=8)
+
+
+def _ticks(places: dict[str, float]) -> list[str]:
+    """Every value; or, of many, those nearest to evenly spaced marks."""
+    if len(places) <= MOST_TICKS:
+        return list(places)
+    values, at = list(places), np.array(list(places.values()))
+    marks = np.linspace(at.min(), at.max(), MOST_TICKS // 2)
+    return list(dict.fromkeys(values[np.abs(at - mark).argmin()] for mark in marks))
 
 
 def _places(typed: list[str]) -> dict[str, float]:
