@@ -2,8 +2,11 @@
 
 from importlib import import_module
 
+from msgspec.structs import replace
+
 from bakeoff.core.results.document import Document
 from bakeoff.core.results.report import Report
+from bakeoff.plugins.reports import filming
 
 
 def _report(name: str, extension: str, module: str, function: str = "render") -> Report:
@@ -23,5 +26,5 @@ REPORTS: list[Report] = [
     _report("png", ".png", "figures", "png"),
     _report("svg", ".svg", "figures", "svg"),
     _report("pdf", ".pdf", "figures", "pdf"),
-    _report("gif", ".gif", "figures.animation"),
+    replace(_report("gif", ".gif", "figures.animation"), check=filming.check),
 ]

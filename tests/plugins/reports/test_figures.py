@@ -12,7 +12,7 @@ from support.report_documents import DOCUMENTS, ODD_NAMES
 from bakeoff.core.contract.errors import InputError
 from bakeoff.core.results.document import Curves, Region
 from bakeoff.core.results.options import Options
-from bakeoff.plugins.reports import figures, filming
+from bakeoff.plugins.reports import REPORTS, figures
 from bakeoff.plugins.reports.figures import animation, ranks, regions
 from bakeoff.plugins.reports.figures.chart import sheet
 from bakeoff.plugins.reports.section import sections
@@ -144,8 +144,9 @@ def test_a_gif_is_refused_before_there_are_results():
     def planned(trace, **data):
         return replace(documents.training(**data), results=[], settings=Options(trace=trace))
 
-    filming.check(planned(True))
+    (gif,) = (report for report in REPORTS if report.name == "gif")
+    gif.check(planned(True))
     with pytest.raises(InputError, match="--trace"):
-        filming.check(planned(False))
+        gif.check(planned(False))
     with pytest.raises(InputError, match="--features"):
-        filming.check(planned(True, features=("a", "b", "c")))
+        gif.check(planned(True, features=("a", "b", "c")))
