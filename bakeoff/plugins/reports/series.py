@@ -19,6 +19,7 @@ CURVE_TITLES: dict[CurveName, str] = {
 }
 PER_UPDATE_TITLE = "Training rows wrong after each update"
 SHORT_RUN = 15  # epochs whose numbers are printed one by one
+LEAST_SPAN = 0.15  # of an axis's top, so that jitter does not fill the plot
 MOST_POINTS = 2000  # no drawing resolves more
 
 
@@ -65,10 +66,12 @@ def fitted_range(steps: Values, values: Values) -> tuple[float, float]:
     """The span of the values. A long run's start is left out where it would flatten the rest."""
     trained = values[steps > 0]
     low, high = np.nanmin(trained), np.nanmax(trained)
-    if steps.max() > SHORT_RUN and 0 < high - low < np.nanmax(values) - high:
-        return low, high
-    low, high = np.nanmin(values), np.nanmax(values)
-    return (low, high) if low < high else (min(low, 0), max(high, 0))
+    is_start_far = 0 < high - low < np.nanmax(values) - high
+    if not (is_start_far and steps.max() > SHORT_RUN):
+        low, high = np.nanmin(values), np.nanmax(values)
+    if low == high:
+        return min(low, 0), max(high, 0)
+    return min(low, high - LEAST_SPAN * abs(high)), high
 
 
 def counted_curves(section: Section, name: CurveName) -> list[tuple[LearnerResult, Curve]]:

@@ -3,6 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -166,3 +167,8 @@ def test_stops_that_differ_between_splits_are_counted():
     data, result = documents.dataset(splits=3), documents.result("p", 1, runs)
     text = terminal.render(documents.document("compare", [data], [result]))
     assert "p: mixed stops (converged on 2, budget on 1)" in text
+
+
+def test_jitter_does_not_fill_a_plot():
+    low, high = series.fitted_range(np.arange(1, 51), np.array([100.0, 99.0] * 25))
+    assert (low, high) == (85, 100)

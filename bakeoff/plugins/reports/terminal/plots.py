@@ -98,8 +98,6 @@ def _epoch_panels(section: Section, name: CurveName) -> list[Panel]:
 def _curve(name: str, curve: Curve, scale: list[Curve], write: Writer, height: int) -> Panel:
     values = np.concatenate([each.mean for each in scale])
     low, high = series.fitted_range(np.concatenate([each.steps for each in scale]), values)
-    if write(low) == write(high):  # movement too small to write is too small to draw
-        low, high = min(low, 0), np.nanmax(values)
     y = Axis(low, high, write(low), write(high) if high > low else "")
     if (start := np.nanmax(values)) > high:
         # The start is drawn at the top, and `high` in the middle of the row below the break.
