@@ -10,7 +10,7 @@ from bakeoff.plugins.reports.outline import outline, title
 from bakeoff.plugins.reports.text import printable
 
 # Characters to a line: in the preamble's \cell, and in small typewriter type.
-TABLE_WIDTH = 112
+TABLE_WIDTH = 104  # of 112: a column may come out wider than its count of characters
 LISTING_WIDTH = 96
 ROWS_ON_A_PAGE = 25
 

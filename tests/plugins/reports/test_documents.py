@@ -137,7 +137,8 @@ def test_the_page_works_on_a_phone_without_a_network():
 
 
 @needs("pdflatex")
-def test_a_long_trace_runs_over_pages_within_the_margins():
-    Path("trace.tex").write_text(RENDER["latex"](documents.training(150)), encoding="utf-8")
+@pytest.mark.parametrize("document", [documents.training(150), DOCUMENTS["analysis"]])
+def test_long_and_wide_tables_run_over_pages_within_the_margins(document):
+    Path("trace.tex").write_text(RENDER["latex"](document), encoding="utf-8")
     log = subprocess.check_output(["pdflatex", "-interaction=nonstopmode", "trace.tex"])
     assert b"Overfull" not in log and b"(1 page" not in log
