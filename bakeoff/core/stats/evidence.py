@@ -59,8 +59,9 @@ def _row_weights(y: Ints, criterion: Criterion) -> Floats:
 
 
 class Uncertainty(NamedTuple):
-    variance: Floats  # of a mean over the splits
+    variance: Floats  # of a mean over the splits; where in doubt, the larger
     freedom: Floats  # degrees, for Student's t
+    measured: Floats  # the same variance, with nothing added for doubt
     between_fits: Floats  # variance of one fit's true score
 
 
@@ -97,27 +98,28 @@ class Evidence:
 
     def _uncertainty(self, squares: Floats) -> Uncertainty:
         """From sums of squares over the units, over each unit in each split, and over splits."""
-        sampling, splits, times = self.sampling, self.sampling.splits, self.sampling.times_tested
+        sampling = self.sampling
+        splits, times, overlap = sampling.splits, sampling.times_tested, sampling.overlap
         units = max(min(sampling.bundles, 1 / sampling.grain), 2)
         of_rows, single = squares[:2] * units / (units - 1)
-        spread = squares[2] / max(splits - 1, 1)
-        between_fits = spread if sampling.same_rows else np.maximum(spread - splits * single, 0.0)
-        # Each row also trains the models that others test. That can add as much again as
-        # one repeat's variance; how much shows in how a row's result changes between repeats.
-        if not sampling.overlap:
-            of_training = 0 * of_rows
-        elif times < 2:
-            of_training = of_rows
-        else:
+        degrees = max(splits - 1, 1)
+        spread = squares[2] / degrees
+        # The splits' scores differ by their test rows; whatever is left over is the fits' doing.
+        explained = 0.0 if sampling.same_rows else splits * single
+        between_fits = np.maximum(spread - explained, 0.0)
+        beyond_chance = np.maximum(between_fits - explained * (2 / degrees) ** 0.5, 0.0)
+        # Each row also trains the models that other rows test. That can add as much again as one
+        # repeat's variance. How much shows in how a row's result changes from repeat to repeat.
+        seen = np.zeros_like(of_rows)
+        assumed = of_rows if overlap else seen
+        if overlap and times >= 2:
             unaveraged = times * single
-            changing = (unaveraged - of_rows) * times / (times - 1) / sampling.overlap
-            of_training = np.maximum(
-                np.minimum(changing, unaveraged), LEAST_TRAINING_SHARE * of_rows
-            )
-        variance = of_rows + of_training + between_fits / splits
+            changing = (unaveraged - of_rows) * times / (times - 1)
+            seen = np.clip(changing / overlap, 0.0, unaveraged)
+            assumed = np.maximum(seen, LEAST_TRAINING_SHARE * of_rows)
+        variance = of_rows + assumed + between_fits / splits
         # Welch and Satterthwaite's degrees of freedom.
-        doubt = (of_rows + of_training) ** 2 / (units - 1) + (spread / splits) ** 2 / max(
-            splits - 1, 1
-        )
+        doubt = (of_rows + assumed) ** 2 / (units - 1) + (spread / splits) ** 2 / degrees
         freedom = np.divide(variance**2, doubt, out=np.full_like(doubt, np.inf), where=doubt > 0)
-        return Uncertainty(variance, np.clip(freedom, 1, units - 1), between_fits)
+        freedom = np.clip(freedom, 1, units - 1)
+        return Uncertainty(variance, freedom, of_rows + seen + beyond_chance / splits, between_fits)

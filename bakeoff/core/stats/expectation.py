@@ -17,9 +17,9 @@ def expected(
 ) -> tuple[float, tuple[float, float]]:
     """A fair score, and a 95% interval for one new fit. The first candidate won, with `score`."""
     sign, winner = evidence.criterion.sign, candidates[0]
-    gaps = evidence.of_gaps().variance[np.ix_(candidates, candidates)]
+    gaps = evidence.of_gaps().measured[np.ix_(candidates, candidates)]
     score -= sign * _luck(sign * evidence.means[candidates], gaps)
-    variance, freedom, between_fits = evidence.of_scores()
+    variance, freedom, _, between_fits = evidence.of_scores()
     t = float(student.critical(freedom[[winner]], ALPHA)[0])
     return _interval(score, float(variance[winner] + between_fits[winner]), t, evidence)
 

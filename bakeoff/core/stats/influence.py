@@ -71,7 +71,7 @@ def _on_counts(criterion: Criterion, table: Ints) -> Floats:
     right, true, said = (1.0 * counts for counts in (table.diagonal(), table.sum(1), table.sum(0)))
     name, total, hit = criterion.name, true.sum(), np.eye(len(table))
     if name == "accuracy":
-        return hit / total
+        return np.asarray(hit / total)
     if name == "mcc":
         spread_true, spread_said = total**2 - true @ true, total**2 - said @ said
         if not spread_true * spread_said:
@@ -87,9 +87,9 @@ def _on_counts(criterion: Criterion, table: Ints) -> Floats:
         counted = true + said > 0 if len(table) > 2 else np.arange(2) == criterion.positive
     of_true = {"precision": 0.0, "f1": 0.5}.get(name, 1.0)
     size = of_true * true + (1 - of_true) * said
-    gain = ratio(counted / counted.sum(), size)
-    loss = gain * ratio(right, size)
-    return hit * gain - of_true * loss[:, None] - (1 - of_true) * loss
+    gain = ratio(np.where(counted, 1 / counted.sum(), 0.0), size)
+    loss = ratio(gain * right, size)
+    return np.asarray(hit * gain - of_true * loss[:, None] - (1 - of_true) * loss)
 
 
 def _on_function(function: Callable[[Ints, Ints], float], table: Ints, batch: Batch) -> Floats:
@@ -125,7 +125,7 @@ def _on_ranking(criterion: Criterion, batches: Sequence[Batch]) -> Floats:
     # A batch's own luck is mostly that of its rarest rows: a lone positive has no other influence.
     luck = np.array(scores) - np.mean(scores)
     parts = [own + share * lead for own, share, lead in zip(within, shares, luck, strict=True)]
-    return np.concatenate(parts) / len(batches)
+    return np.asarray(np.concatenate(parts) / len(batches))
 
 
 def _by_level(inside: Bools, level: Ints) -> tuple[Ints, Ints]:

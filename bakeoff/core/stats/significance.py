@@ -27,7 +27,7 @@ def on_predictions(evidence: Evidence, name: str) -> list[Finding]:
     """The default test: each gap against its standard error."""
     pairs = np.triu_indices(len(evidence.means), 1)
     gaps = evidence.means[pairs[0]] - evidence.means[pairs[1]]
-    variance, freedom, _ = evidence.of_gaps()
+    variance, freedom, *_ = evidence.of_gaps()
     # One more unit on which the two disagree, so that a few rows never look like certainty.
     errors = np.sqrt(variance[pairs] + evidence.step**2)
     # On one test set a gap moves in whole steps, which a continuity correction allows for.

@@ -159,11 +159,12 @@ def test_a_perfect_score_on_20_rows_leaves_doubt():
     assert score == high == 1 and 0.8 < low < 0.85
 
 
-def test_the_best_of_30_guessers_is_a_guesser():
+@pytest.mark.parametrize(("folds", "repeats"), [(1, 1), (5, 1), (5, 3)])
+def test_the_best_of_30_guessers_is_a_guesser(folds, repeats):
     found = []
     for seed in range(40):
-        evidence = evidence_of(coins(seed, 30, 1, 100))
+        evidence = evidence_of(coins(seed, 30, 1, 100).repeat(repeats, axis=1), folds=folds)
         score, (low, high) = expected(evidence, np.argsort(-evidence.means), evidence.means.max())
         found.append((evidence.means.max(), score, low < 0.5 < high))
     as_scored, fair, covered = np.mean(found, axis=0)
-    assert (as_scored, fair) == pytest.approx((0.6, 0.5), abs=0.012) and covered >= 0.95
+    assert (as_scored, fair) == pytest.approx((0.6, 0.5), abs=0.015) and covered >= 0.95
