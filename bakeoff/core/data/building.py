@@ -64,7 +64,7 @@ def build_dataset(table: Table, options: Options, *, need_two_classes: bool = Tr
         omitted_classes=classes.omitted,
         missing=options.missing,
         exact_text=options.exact_text,
-        points_may_group=table.points_may_group if cells.knows_mark else None,
+        points_may_group=table.points_may_group if cells.marks.any_known else None,
         sparse=matrix is not None,
     )
     row_notes = dropped_row_notes(table, classes.y, label.gaps, classes.omitted)

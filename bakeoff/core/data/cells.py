@@ -2,17 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
 
 import numpy as np
 
 from bakeoff.core.contract.errors import listed
 from bakeoff.core.data.dataset import Feature
+from bakeoff.core.data.marks import Marks
 from bakeoff.core.data.numerals import (
     Numeral,
     category_name,
-    evident_mark,
-    is_ambiguous,
     missing_numbers,
     parse_number,
 )
@@ -40,6 +38,7 @@ class Cells:
     def __init__(self, table: Table, options: Options) -> None:
         self.table = table
         self.options = options
+        self.marks = Marks(table, options.decimal)
         self._missing_numbers = missing_numbers(options.missing)
 
     def values(self, position: int, *, categorical: bool = False) -> Values:
@@ -50,7 +49,7 @@ class Cells:
             return values.as_categories() if categorical else values
         if categorical:
             return self.categories(position)
-        mark = self.mark(position)
+        mark = self.marks.of(position)
         first = () if column.categorical or column.exact else column.spellings[:GLANCE]
         numbers = sum(bool(parse_number(spelling, mark)) for spelling in first)
         if len(column.spellings) > GLANCE and numbers < GLANCE / 2:
@@ -69,13 +68,13 @@ class Cells:
         """A column that has to be numbers."""
         column = self.table.columns[position]
         if isinstance(column, Texts):
-            values, words = self._parse(position, column, self.mark(position, known_mark))
+            values, words = self._parse(position, column, self.marks.of(position, known_mark))
             if words:
                 values.problem = self._stray(position, words)
             return values
         if self._missing_numbers:
             column = np.where(np.isin(column, self._missing_numbers), np.nan, column)
-        feature = Feature(self.table.names[position], position, decimal=self._file_mark or ".")
+        feature = Feature(self.table.names[position], position, decimal=self.marks.of_file or ".")
         return Values(feature, column, self._infinity(position, column))
 
     def as_written(self, position: int) -> Values:
@@ -145,7 +144,7 @@ class Cells:
             merges = listed(f"'{variant}' as '{spelling}'" for variant, spelling in usual.items())
             notes.append(f"Read {merges} in '{name}'; --exact-text keeps them apart.")
         categories = tuple(in_order(word for word in counts if word not in usual))
-        feature = Feature(name, position, categories, self.mark(position))
+        feature = Feature(name, position, categories, self.marks.of(position))
         return Values(feature, _positions(texts, categories, usual), notes=notes)
 
     def named_cells(self, position: int, known_mark: str | None = None) -> Texts:
@@ -154,7 +153,7 @@ class Cells:
         texts = as_texts(column)
         if texts.exact:
             return texts
-        mark = self.mark(position, known_mark) if isinstance(column, Texts) else "."
+        mark = self.marks.of(position, known_mark) if isinstance(column, Texts) else "."
 
         def name_of(spelling: str) -> str:
             numeral = None if spelling[:1].isalpha() else parse_number(spelling, mark)
@@ -169,33 +168,9 @@ class Cells:
     def missing(self, spellings: Sequence[str], *, exact: bool = False) -> set[str]:
         return missing_among(spellings, self.options.missing or (() if exact else MISSING_WORDS))
 
-    def mark(self, position: int, known_mark: str | None = None) -> str:
-        return self._settled_mark(position) or known_mark or "."
-
-    @property
-    def knows_mark(self) -> bool:
-        """Whether an option or any cell says which decimal mark is used."""
-        return bool(self.options.decimal or self._marks_seen)
-
     def complaint(self, position: int, row: int, what: str) -> str:
         table = self.table
         return f"{table.name}, {table.place([row])}: '{table.names[position]}' has {what}"
-
-    def _settled_mark(self, position: int) -> str | None:
-        return self.options.decimal or self._own_marks.get(position) or self._file_mark
-
-    @cached_property
-    def _own_marks(self) -> dict[int, str | None]:
-        written = self.table.written().items()
-        return {at: evident_mark(texts.spellings) for at, texts in written if not texts.exact}
-
-    @cached_property
-    def _marks_seen(self) -> set[str]:
-        return {mark for mark in (self.table.decimal, *self._own_marks.values()) if mark}
-
-    @cached_property
-    def _file_mark(self) -> str | None:
-        return next(iter(self._marks_seen)) if len(self._marks_seen) == 1 else None
 
     def _parse(self, position: int, texts: Texts, mark: str) -> tuple[Values, Counter[str]]:
         """The column's numbers, and a count of the cells that are neither numbers nor missing."""
@@ -224,16 +199,12 @@ class Cells:
 
     def ambiguity(self, position: int) -> str | None:
         """The refusal for a column that reads as different numbers under the two marks."""
-        column = self.table.columns[position]
-        if not isinstance(column, Texts) or self._settled_mark(position):
+        if (spelling := self.marks.doubtful(position)) is None:
             return None
-        doubt_points = self.table.points_may_group or bool(self._marks_seen)
-        for spelling in column.spellings:
-            if ("," in spelling or doubt_points) and is_ambiguous(spelling):
-                what = f"'{spelling}', in which the mark may be decimal or separate thousands"
-                cure = "; name the decimal mark with --decimal . or --decimal ,"
-                return self.complaint(position, _first_row(column, {spelling}), what + cure)
-        return None
+        row = _first_row(as_texts(self.table.columns[position]), {spelling})
+        what = f"'{spelling}', in which the mark may be decimal or separate thousands"
+        cure = "; name the decimal mark with --decimal . or --decimal ,"
+        return self.complaint(position, row, what + cure)
 
     def _infinity(self, position: int, data: Floats) -> str | None:
         infinite = np.isinf(data)

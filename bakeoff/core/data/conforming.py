@@ -19,7 +19,7 @@ from bakeoff.core.data.pooling import ALWAYS_FEW, EMAIL
 from bakeoff.core.data.ranges import share_outside
 from bakeoff.core.data.sparse_rows import sparse_features
 from bakeoff.core.data.spellings import Lookup
-from bakeoff.core.data.table import Column, SparseColumns, Table, Texts, as_texts
+from bakeoff.core.data.table import SparseColumns, Table, Texts, as_texts, compact
 from bakeoff.core.data.values import Values, side_by_side
 from bakeoff.core.numeric.arrays import Floats, Ints
 from bakeoff.core.results.options import Options
@@ -29,7 +29,9 @@ TRIAL_ROWS = 100
 
 def conform(table: Table, schema: Schema, options: Options, *, labelled: bool) -> Dataset:
     """Unless it is `labelled`, every row is kept, and has the class LEFT_OUT."""
-    cells = Cells(_with_blanks_emptied(table), as_in_training(options, schema))
+    cells = Cells(
+        table if schema.sparse else table.with_blanks_emptied(), as_in_training(options, schema)
+    )
     found = match(table, schema)
     data = (_sparse_rows if schema.sparse else _dense_rows)(cells, schema, found)
     data.notes = [*table.notes, *found.notes, *in_brief(data.notes)]
@@ -66,29 +68,6 @@ def cells_as_written(table: Table, reference: str) -> tuple[str, list[str]]:
     else:
         cells = ["" if math.isnan(cell) else number_name(cell) for cell in column.tolist()]
     return table.names[position], cells
-
-
-def _with_blanks_emptied(table: Table) -> Table:
-    """A row that only keeps its place may still hold words and sums, such as a total's."""
-    if not table.blank:
-        return table
-    blank = np.isin(np.arange(len(table)), table.blank)
-
-    def emptied(column: Column) -> Column:
-        if not isinstance(column, Texts):
-            return np.where(blank, np.nan, column)
-        codes = np.where(blank, len(column.spellings), column.codes)
-        return _compact(replace(column, spellings=[*column.spellings, ""], codes=codes))
-
-    return replace(table, columns=[emptied(column) for column in table.columns])
-
-
-def _compact(column: Column) -> Column:
-    """The column without the spellings that none of its rows has."""
-    if not isinstance(column, Texts):
-        return column
-    used, codes = np.unique(column.codes, return_inverse=True)
-    return replace(column, spellings=[column.spellings[code] for code in used], codes=codes)
 
 
 def _sparse_rows(cells: Cells, schema: Schema, found: Match) -> Dataset:
@@ -134,7 +113,7 @@ def _trial(cells: Cells, schema: Schema) -> Callable[[Feature, int], float]:
     @cache
     def sample() -> Cells:
         rows = slice(None, None, 1 + len(cells.table) // TRIAL_ROWS)
-        columns = [_compact(column[rows]) for column in cells.table.columns]
+        columns = [compact(column[rows]) for column in cells.table.columns]
         return Cells(replace(cells.table, columns=columns, lines=None), cells.options)
 
     def outside(feature: Feature, position: int) -> float:

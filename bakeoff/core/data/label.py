@@ -116,45 +116,44 @@ def _claims(table: Table, columns: list[Values]) -> list[Claim]:
     filled = [column for column in columns if not is_nearly_empty(table, column)]
     usable = {column.name: column for column in filled if not reason_to_drop(table, column)}
     first, last = next(iter(usable.values()), None), next(reversed(filled), None)
-    only_words = sum(column.is_words for column in usable.values()) == 1
+    worded = sum(column.is_words for column in usable.values())
     has_x = any(words_of(column.name) == "x" for column in columns)
     file_name = f" {words_of(PurePath(table.name).stem)} "
 
     claims: list[Claim] = []
     for column in columns:
-        name = words_of(column.name)
-        fits = column.name in usable and _looks_like_classes(column)
+        name, is_usable = words_of(column.name), column.name in usable
+        fits = is_usable and _looks_like_classes(column)
         by_name = 0 if name == "y" and (has_x or not fits) else _name_points(name)
-        # A label may have too few classes, or too many, to look like one.
-        odd = column is last and (column.is_constant or (column.is_words and column.name in usable))
-        if not (
-            fits
-            or by_name >= DOUBTFUL
-            or (odd and not column.problem and not holds_sentences(column))
-        ):
+        if not (fits or by_name >= DOUBTFUL or (column is last and _is_odd(column, is_usable))):
             continue
         place = AT_AN_END if column is first or column is last else 0
         if fits and column is last:
             is_coordinate = has_x and name == "y" and not column.is_words and len(filled) > 2
-            may_be_count = table.named or any(claim.place for claim in claims)
-            doubts = (
-                is_coordinate or column.gaps.any() or _ends_unfilled(table, columns),
-                may_be_count and _looks_like_count(column),
-            )
-            place = AT_AN_END if any(doubts) else LAST
+            # Without a header, only the first column can be as likely as the last.
+            is_count = (table.named or any(c.place for c in claims)) and _looks_like_count(column)
+            if not (is_coordinate or is_count or column.gaps.any() or _ends_empty(table, columns)):
+                place = LAST
         shape = TWO_VALUES if fits and len(column.distinct) == 2 else 0
-        if fits and column.is_words and not table.named and (shape or only_words):
+        is_telling = worded == 1 or (shape and worded == len(usable))
+        if fits and column.is_words and is_telling and not table.named:
             shape = TELLING_WORDS
         in_file_name = table.named and len(name) > 2 and f" {name} " in file_name
         claims.append(Claim(column, by_name, IN_FILE_NAME * in_file_name, place, shape))
     return claims
 
 
+def _is_odd(column: Values, is_usable: bool) -> bool:
+    """Whether it may be a label with too few classes, or too many, to look like one."""
+    many_words = is_usable and column.is_words and not holds_sentences(column)
+    return (column.is_constant or many_words) and not column.problem
+
+
 def _name_points(name: str) -> int:
     return next((points for names, points in NAMES if names.fullmatch(name.removeprefix("is "))), 0)
 
 
-def _ends_unfilled(table: Table, columns: list[Values]) -> bool:
+def _ends_empty(table: Table, columns: list[Values]) -> bool:
     """Whether the last column has a name and no cells, as in rows that await their labels."""
     return has_own_name(table, columns[-1]) and not len(columns[-1].present)
 

@@ -25,11 +25,7 @@ def large_and_sparse(table: Table, roles: Roles) -> Sparse | None:
     is_full = DENSE_SHARE * rows * width <= matrix.nnz and rows * width <= MAX_CELLS
     if width < MAX_COLUMNS and (rows * width <= SMALL_CELLS or is_full):
         return None
-    if (
-        roles.target is None
-        or roles.target < width
-        or min(roles.categorical, default=width) < width
-    ):
+    if roles.target is None or min([roles.target, *roles.categorical]) < width:
         raise InputError(
             f"{table.name} is large and sparse, so its columns are all read as numbers, "
             "and it needs its labels beside them; none can be --target or --categorical"
@@ -44,10 +40,10 @@ def select_sparse(
     filled = np.bincount(matrix.indices[in_use], minlength=matrix.shape[1]) > 0
     dropped = {}
     for at, is_filled in enumerate(filled.tolist()):
-        if reason := roles.reason_to_drop(at) or (
-            None if is_filled or roles.chosen else "constant"
-        ):
+        if reason := roles.reason_to_drop(at):
             dropped[table.names[at]] = reason
+        elif not (is_filled or roles.chosen):
+            dropped[table.names[at]] = "constant"
     kept = [at for at in roles.chosen or range(len(filled)) if table.names[at] not in dropped]
     if not kept:
         raise no_feature_left(table.name, dropped)

@@ -74,6 +74,14 @@ def as_texts(column: Column, mark: str = ".") -> Texts:
     return Texts([spell_number(number, mark) for number in distinct.tolist()], codes)
 
 
+def compact(column: Column) -> Column:
+    """The column without the spellings that none of its rows has."""
+    if not isinstance(column, Texts):
+        return column
+    used, codes = np.unique(column.codes, return_inverse=True)
+    return replace(column, spellings=[column.spellings[code] for code in used], codes=codes)
+
+
 def is_empty(column: Column) -> bool:
     return not any(column.spellings) if isinstance(column, Texts) else bool(np.isnan(column).all())
 
@@ -114,6 +122,20 @@ class Table:
             check_sparse_size(self.name, self.columns.matrix.shape[1], self.columns.matrix.nnz)
         else:
             check_size(self.name, len(self), len(self.columns))
+
+    def with_blanks_emptied(self) -> "Table":
+        """A row that only keeps its place may still hold words and sums, such as a total's."""
+        if not self.blank:
+            return self
+        blank = np.isin(np.arange(len(self)), self.blank)
+
+        def emptied(column: Column) -> Column:
+            if not isinstance(column, Texts):
+                return np.where(blank, np.nan, column)
+            codes = np.where(blank, len(column.spellings), column.codes)
+            return compact(replace(column, spellings=[*column.spellings, ""], codes=codes))
+
+        return replace(self, columns=[emptied(column) for column in self.columns])
 
     def place(self, rows: Ints | Sequence[int]) -> str:
         """'line 7' or 'lines 7, 9', for rows counted from 0."""

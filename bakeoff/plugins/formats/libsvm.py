@@ -40,15 +40,22 @@ def read(source: Source) -> Table:
         entries = []
         for line in passage.lines():
             number += 1
-            if (line := line.partition("#")[0]).strip():
-                label, pairs = _split(source, number, line)
-                labels.append(label)
-                lines.append(number)
-                entries.append(pairs)
-                ends.append(ends[-1] + pairs.count(":"))
+            if (content := line.partition("#")[0]).strip():
+                label, pairs = _split(source, number, content)
+            elif source.every_row and lines and not line.strip():
+                label, pairs = "", ""
+            else:
+                continue
+            labels.append(label)
+            lines.append(number)
+            entries.append(pairs)
+            ends.append(ends[-1] + pairs.count(":"))
         check_sparse_size(source.name, 0, ends[-1])
         if text := " ".join(entries).replace(":", " ").strip():
             blocks.append(np.fromstring(text, sep=" ").reshape(-1, 2))
+
+    while not labels[-1]:  # empty lines at the end shift nothing
+        del labels[-1], lines[-1], ends[-1]
 
     def line_of(entry: int) -> int:
         return lines[bisect_right(ends, entry) - 1]
@@ -73,6 +80,7 @@ def read(source: Source) -> Table:
         label=width,
         lines=np.array(lines),
         line_word="line",
+        blank=[row for row, label in enumerate(labels) if not label],
     )
 
 

@@ -54,6 +54,7 @@ def test_a_name_or_a_shape_finds_the_label(columns, label):
         ({"sex": TWO, "size": SIZE, "vowel": ROWS % 12}, "vowel"),
         ([COLOUR, SIZE, TWO], "x3"),
         ([SIZE, TWO, COUNT], "x3"),
+        ([YES, SIZE, COLOUR], "x3"),
     ],
 )
 def test_place_alone_is_owned_up_to(columns, label):

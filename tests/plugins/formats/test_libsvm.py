@@ -9,11 +9,11 @@ from sklearn.datasets import dump_svmlight_file
 from support.loading import load, read_file
 
 from bakeoff.core.contract.errors import InputError
-from bakeoff.core.data import limits
+from bakeoff.core.data import limits, reading
 from bakeoff.core.data.building import build_dataset
 from bakeoff.core.data.conforming import conform
 from bakeoff.core.results.options import Options
-from bakeoff.plugins.formats import libsvm
+from bakeoff.plugins.formats import FORMATS, libsvm
 
 RNG = np.random.default_rng(0)
 
@@ -73,3 +73,12 @@ def test_non_zeros_are_limited(monkeypatch):
     monkeypatch.setattr(limits, "MAX_NON_ZEROS", 2)
     with pytest.raises(InputError, match="3 values that are not 0"):
         load("1 1:2 2:1\n-1 2:1\n")
+
+
+def test_an_empty_line_keeps_its_place_among_rows_to_predict():
+    schema = load("1 1:2\n-1 1:4\n").schema
+    Path("new").write_text("# new\n1 1:3\n\n1 1:4\n\n")
+    table = reading.read_file("new", lambda _: FORMATS, Options(), schema, every_row=True)
+    data = conform(table, schema, Options(), labelled=False)
+    np.testing.assert_array_equal(data.X[:, 0], [3, np.nan, 4])
+    assert table.blank == [1]
