@@ -4,6 +4,7 @@ import codecs
 import io
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePath
@@ -17,6 +18,7 @@ HEAD_BYTES = 2**16
 HEAD_LINES = 100
 HEAD_LONG_LINES = 20  # fewer will do when they are too long to be titles
 LONG_LINE = 2_000
+CAUSE_LENGTH = 120
 BLOCK_BYTES = 2**21
 DETECTED_BYTES = 2**24  # a later byte that does not fit the encoding is refused, by line
 UNICODE = (
@@ -30,6 +32,7 @@ LEGACY = (
     *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1256", "cp874", "cp850", "mac-roman"),
     *("koi8-r", "gb18030", "cp932", "euc-jp", "cp949"),
 )
+WORD_BREAKS = bytes.maketrans(b',;"', b"   ")
 LINE_END = re.compile(r"\r{0,2}\n|\r")
 
 
@@ -93,9 +96,9 @@ class Source:
             return codecs.lookup(given).name
         import chardet
 
-        start, known = self.read(DETECTED_BYTES), (*UNICODE, *LEGACY)
-        found = chardet.detect(start, max_bytes=DETECTED_BYTES, include_encodings=known)["encoding"]
-        if found is None:
+        sample, known = _telling_bytes(self.read(DETECTED_BYTES)), (*UNICODE, *LEGACY)
+        guess = chardet.detect(sample, max_bytes=DETECTED_BYTES, include_encodings=known)
+        if (found := guess["encoding"]) is None:
             return None
         name = codecs.lookup(found).name
         if name not in UNICODE:
@@ -128,6 +131,17 @@ class Source:
     def error(self, line: int, cause: str) -> InputError:
         return InputError(f"{self.name}, line {line}: {cause}")
 
+    @contextmanager
+    def refusing_damage(self, kind: str) -> Iterator[None]:
+        """Around a library's reader, which may raise anything on a file that is cut or garbled."""
+        try:
+            yield
+        except InputError:
+            raise
+        except Exception as error:
+            cause = " ".join(str(error).split())[:CAUSE_LENGTH] or type(error).__name__
+            raise InputError(f"{self.name} is not a readable {kind}: {cause}") from None
+
     def _undecodable(self, error: UnicodeError) -> InputError:
         unread = len(getattr(error, "object", b"")) - getattr(error, "start", 0)
         line = self.read(self.file.tell() - unread).count(b"\n") + 1
@@ -136,6 +150,19 @@ class Source:
 
 def extension_of(name: str) -> str:
     return PurePath(name.lower().removesuffix(".gz")).suffix
+
+
+def _telling_bytes(start: bytes) -> bytes:
+    """The distinct words that are not ASCII: digits and repeats would drown them."""
+    if b"\0" in start:  # UTF-16, UTF-32 or no text at all
+        return start
+    if start.isascii():
+        return start[:HEAD_BYTES]
+    lines = (line for line in io.BytesIO(start) if not line.isascii())
+    words = (word for line in lines for word in line.translate(WORD_BREAKS).split())
+    sample = b" ".join(dict.fromkeys(word for word in words if not word.isascii()))
+    # chardet forgives a last character that is cut short, which only a cut file may have.
+    return sample if len(start) == DETECTED_BYTES and start[-1] > 127 else sample + b"\n"
 
 
 def _evened(text: str) -> str:

@@ -14,6 +14,7 @@ from bakeoff.core.data.limits import MAX_BYTES
 
 CHUNK_BYTES = 2**18
 GZIP = b"\x1f\x8b"
+ZIP = b"PK\x03\x04"
 HARMLESS_BYTES = 2**26
 # Tables shrink some tenfold, and sparse ones a few hundredfold; a bomb is near deflate's 1,032.
 MAX_EXPANSION = 700
@@ -37,6 +38,15 @@ def check_unpacked(name: str, packed: int, unpacked: int) -> None:
         raise InputError(f"{name} holds more than the limit of {MAX_BYTES // 2**30} GiB")
     if unpacked > max(HARMLESS_BYTES, MAX_EXPANSION * packed):
         raise InputError(f"{name} unpacks to over {MAX_EXPANSION} times its size; unpack it first")
+
+
+def zip_members(file: BinaryIO, name: str) -> list[str]:
+    """The names in an archive that is safe to unpack."""
+    import zipfile
+
+    members = zipfile.ZipFile(file).infolist()
+    check_unpacked(name, file.seek(0, io.SEEK_END), sum(member.file_size for member in members))
+    return [member.filename for member in members]
 
 
 def _without_gzip(file: BinaryIO, name: str) -> BinaryIO:

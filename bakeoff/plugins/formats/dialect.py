@@ -98,7 +98,10 @@ def find_dialect(source: Source) -> Dialect:
     dialects = [Dialect(separator, quote) for separator in separators]
     if given is not None:
         return dialects[0]
-    return max(dialects, key=lambda dialect: _fit(dialect, sample))
+    # An odd quote may open a cell of several lines, or be a stray one.
+    paired = [line.replace(quote, "") if line.count(quote) % 2 else line for line in sample]
+    readings = [sample] if paired == sample else [sample, paired]
+    return max(dialects, key=lambda dialect: max(_fit(dialect, lines) for lines in readings))
 
 
 def _fewest_cells(line: str, separators: list[str]) -> int:

@@ -9,6 +9,7 @@ from bakeoff.core.data.spellings import folded
 from bakeoff.plugins.formats.rows import Row, is_numeric, is_word
 
 NUMERIC_SHARE = 0.8
+RARE_SHARE = 0.2
 PREVIEW_CELLS = 20_000
 UNIT = re.compile(
     r"[(\[]\D*[23]?[)\]]|[-%]|°.?|[kcmµμnd]?(?:m|g|s|l|v|a|w|hz|pa)[23²³]?(?:/\w+)?|units?|years?|days?"
@@ -27,10 +28,14 @@ class Preview:
         self.body = self.rows[len(self.rows) // 2 :][: max(10, PREVIEW_CELLS // width)]
         self.columns = list(zip(*(row.cells for row in self.body), strict=True))
         self.used = [at for at, cells in enumerate(self.columns) if any(cells)]
+        # Side notes, and text that spills over, fill a column only here and there.
+        self.usual = [
+            at for at in self.used if sum(map(bool, self.columns[at])) > RARE_SHARE * len(self.body)
+        ] or self.used
         self.numeric = {at for at in self.used if _is_mostly_numeric(self.columns[at])}
 
     def is_full(self, row: Row) -> bool:
-        return len(row.filled) > len(self.used) / 2 or len(row.filled) >= len(self.used) - 1
+        return len(row.filled) > len(self.usual) / 2 or len(row.filled) >= len(self.usual) - 1
 
     def is_header(self, row: Row) -> bool:
         if self.repeats_training_names(row):
@@ -63,6 +68,16 @@ class Preview:
         """How many words, and how many numbers, the row has where the table has numbers."""
         cells = [cell for at, cell in self._aligned(row).items() if at in self.numeric]
         return sum(map(is_word, cells)), sum(map(is_numeric, cells))
+
+    @property
+    def starts_with_classes(self) -> bool:
+        """Whether words that repeat come before measurements, and before nothing else."""
+        first = [row.cells[0] for row in self.rows]
+        return (
+            self.numeric == set(self.used[1:])
+            and len(set(first)) <= len(first) / 2
+            and any("." in cell for row in self.body for cell in row.cells[1:])
+        )
 
     def repeats_training_names(self, row: Row) -> bool:
         if self.like is None or not self.like.named:

@@ -12,14 +12,16 @@ from bakeoff.plugins.formats.dialect import Dialect
 from bakeoff.plugins.formats.gathering import Block, Gathering
 from bakeoff.plugins.formats.grid import Grid
 from bakeoff.plugins.formats.kinds import find_kinds
+from bakeoff.plugins.formats.quotes import StrayQuotes
 
 THREADS = min(4, os.cpu_count() or 1)
 LONGEST_RECORD = 2**22  # characters; past this, an open quote is taken never to close
 COLUMN_BYTES = 2**12  # pandas pays for each column of each passage, so wide files get long ones
 
 
-def read_large(source: Source, dialect: Dialect, reading: str) -> Table:
-    top = dialect.rows(source, source.head[: dialect.finished(source.head)] or source.head)
+def read_large(source: Source, dialect: Dialect, quotes: StrayQuotes, reading: str) -> Table:
+    head = quotes.removed(source.head, at_end=False)
+    top = dialect.rows(source, head[: dialect.finished(head)] or head)
     grid = Grid(source, top)
     layout = grid.layout
     kinds = find_kinds(source, dialect.separator, layout.names, grid.data_rows(top, at_end=False))
@@ -36,7 +38,7 @@ def read_large(source: Source, dialect: Dialect, reading: str) -> Table:
             gathering.add_block(block, next_line, passage.reach)
             next_line += block.line_count
             continue
-        lines = unfinished + passage.lines()
+        lines = quotes.removed(unfinished + passage.lines(), next_line, at_end=passage.is_last)
         gives_up = passage.is_last or sum(map(len, unfinished)) > LONGEST_RECORD
         end = len(lines) if gives_up else dialect.finished(lines)
         rows = dialect.rows(source, lines[:end], next_line)

@@ -122,11 +122,13 @@ def _is_title(row: Row, preview: Preview) -> bool:
     if filled[0].endswith(":") or filled[0].lower().startswith("sep="):
         return True
     words, numbers = preview.in_numeric_columns(row)
+    if words == len(row.cells) == width - 1 and preview.starts_with_classes:
+        return False
     if len(row.cells) != width and not preview.used[-1] <= len(row.cells) <= width + 1:
         return words > numbers or (is_word(filled[0]) and not numbers)
-    if len(filled) == 1 and len(preview.used) > 1:
+    if len(filled) == 1 and len(preview.usual) > 1:
         return is_word(filled[0]) or " " in filled[0]
-    if len(filled) == 2 and len(preview.used) > 2 and row.cells[preview.used[0]] == filled[0]:
+    if len(filled) == 2 and len(preview.usual) > 2 and row.cells[preview.usual[0]] == filled[0]:
         return is_word(filled[0]) and (words > 0 or not preview.is_full(row))
     return not preview.is_full(row) and words > numbers
 
@@ -171,6 +173,11 @@ def _names(source: Source, header: Row, preview: Preview) -> list[str]:
     is_distinct = len(set(row_names)) == len(row_names)
     if len(names) == preview.used[-1] and is_distinct and not re.search("[.,]", row_names[0]):
         names.insert(0, "")  # R's write.table does not name its row names
+    elif len(names) == preview.used[-1] and preview.starts_with_classes:
+        names.insert(0, "class")  # nor do some of UCI's files name the class
+        source.notes.append(
+            f"The header of {source.name} is one name short; named column 1 'class'."
+        )
     if len(names) <= preview.used[-1] or any(names[width:]):
         raise source.error(
             preview.rows[0].line,

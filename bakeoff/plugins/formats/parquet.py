@@ -5,6 +5,7 @@ from bakeoff.core.data.in_memory import column_from
 from bakeoff.core.data.limits import check_size
 from bakeoff.core.data.source import Source
 from bakeoff.core.data.table import Table
+from bakeoff.core.data.unpacking import check_unpacked
 
 
 def recognises(source: Source) -> bool:
@@ -17,16 +18,18 @@ def read(source: Source) -> Table:
         import pyarrow.parquet
     except ImportError:
         raise InputError(f"{source.name} is Parquet; to read it, pip install pyarrow") from None
-    try:
+    with source.refusing_damage("Parquet file"):
         file = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(source.read()))
-        check_size(source.name, file.metadata.num_rows, file.metadata.num_columns)
+        about = file.metadata
+        check_size(source.name, about.num_rows, about.num_columns)
+        size = sum(about.row_group(at).total_byte_size for at in range(about.num_row_groups))
+        check_unpacked(source.name, source.size, size)
         stored = file.read()
-    except (pyarrow.ArrowException, OSError) as error:
-        cause = " ".join(str(error).split())
-        raise InputError(f"{source.name} is a damaged Parquet file: {cause}") from None
-    names = stored.column_names
-    columns = [
-        column_from(name, column.to_pandas())
-        for name, column in zip(names, stored.columns, strict=True)
-    ]
-    return Table(source.name, names, columns, "Parquet")
+        # pandas stores its index as the last columns, unless it is a plain range.
+        index = (stored.schema.pandas_metadata or {}).get("index_columns", [])
+        pairs = zip(stored.column_names, stored.columns, strict=True)
+        ordered = sorted(pairs, key=lambda pair: pair[0] not in index)
+        names = [name for name, _ in ordered]
+        columns = [column_from(name, column.to_pandas()) for name, column in ordered]
+    unused = {at: "pandas' index" for at, name in enumerate(names) if name in index}
+    return Table(source.name, names, columns, "Parquet", unused=unused)

@@ -4,7 +4,9 @@ import contextlib
 import csv
 import gzip
 import io
+import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -167,6 +169,64 @@ def test_a_legacy_encoding_is_guessed_and_named(header, encoding):
     assert not load(f"{header}\n{ROWS}").notes
 
 
+@pytest.mark.parametrize(
+    ("classes", "encoding"),
+    [(("não", "sim"), "cp1252"), (("болен", "здоров"), "cp1251"), (("合格", "失败"), "gb18030")],
+)
+def test_digits_and_repeats_do_not_drown_the_few_words(classes, encoding):
+    rows = "".join(f"{i}.5,{i * 7 % 11}.25,{classes[i % 2]}\n" for i in range(2_000))
+    assert load((HEADER + rows).encode(encoding)).schema.classes == classes
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16-le", "utf-16-be", "utf-32-le"])
+def test_one_word_that_ends_in_an_accent(encoding):
+    assert load((HEADER + ROWS.replace("b", "café")).encode(encoding)).schema.classes[1] == "café"
+
+
+@pytest.mark.parametrize("reader", [load, load_in_blocks])
+@pytest.mark.parametrize("separator", ",;\t ")
+@pytest.mark.parametrize(
+    "strays", [{5: '"big'}, {5: '"big', 45: 'inch"'}, {0: '"a', 1: '"b'}, {59: '"big'}]
+)
+def test_stray_quotes_swallow_no_rows(reader, separator, strays):
+    rows = "".join(f"{i}.5,{strays.get(i, 'plain')},{'ab'[i % 2]}\n" for i in range(60))
+    dataset = reader(f"p,remark,label\n{rows}".replace(",", separator))
+    assert dataset.X[:, 0].tolist() == [i + 0.5 for i in range(60)]
+    assert "stray quote in line" in dataset.notes[0] and str(min(strays) + 2) in dataset.notes[0]
+
+
+def test_a_stray_quote_in_a_table_of_words():
+    rows = [f"{['ham', 'spam'][i % 2]},word {i}" for i in range(30)]
+    rows[4], rows[9] = 'ham,"so', 'spam,it goes"'
+    Path("data").write_text("\n".join(["label,text", *rows]))
+    assert len(read_file("data", Options())) == 30
+
+
+@pytest.mark.parametrize("cell", ["one\ntwo, three", "one, two\nthree, four", 'a ""b""\n\nc'])
+@pytest.mark.parametrize("row", ["{label},{text}", "{text},{label}", "{n},{text},{label}"])
+def test_a_cell_may_have_several_lines(cell, row):
+    texts = [f'"{cell}"' if n % 9 == 4 else f"word {n}" for n in range(30)]
+    rows = [row.format(n=n, text=text, label="ab"[n % 2]) for n, text in enumerate(texts)]
+    Path("data").write_text("\n".join(rows))
+    table = read_file("data", Options(header=False))
+    assert (len(table), table.notes) == (30, [])
+
+
+def test_a_header_may_end_in_empty_cells():
+    rows = [f"{['ham', 'spam'][i % 2]},word {i},,," for i in range(40)]
+    rows[30] = "ham,text that,spills,over,here"
+    Path("data").write_text("\n".join(["v1,v2,,,", *rows]))
+    table = read_file("data", Options())
+    assert (table.names[:2], len(table)) == (["v1", "v2"], 40)
+
+
+def test_a_header_may_lack_the_name_of_the_class():
+    rows = "".join(f"{row[-1]},{row[:-2]}\n" for row in ROWS.split())
+    dataset = load(f";;; about\n\np,q\n\n{rows}")
+    assert (names(dataset), dataset.schema.classes) == (["p", "q"], ("a", "b"))
+    assert dataset.X.tolist() == X
+
+
 def test_standard_input(monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(ROWS.encode())))
     table = read_file("-", Options())
@@ -186,10 +246,12 @@ def test_standard_input(monkeypatch):
         (HEADER + ROWS.replace(".", ","), "line 2: 5 cells"),
         ("O.5,1.25,a\n" + ROWS, "line 1: .*'O.5'"),
         (HEADER + ROWS + "1e999,1,a\n", "line 14: 'p' has an infinite"),
-        (HEADER + '1,2,"a\n' + ROWS, "line 2: a quote"),
+        (HEADER + '1,2,"a\nb\n' + ROWS, "line 2: a quote"),
+        (HEADER + ROWS + '1,2,"a', "line 14: a quote"),
+        ("kind,p,q\n" + "a,7,1,5\nb,8,2,5\n" * 6, "4 cells, but the header"),
         ("1," * 300_000, "columns exceed the limit"),
-        ((HEADER + ROWS * 2 + '5",1,"a\n' + ROWS).replace(",", " "), "line 26: a quote"),
-        ('[{"p": 1, "q": 2}]', "JSON"),
+        ((HEADER + ROWS * 2 + '5",1,"a\nb\n' + ROWS).replace(",", " "), "line 26: a quote"),
+        ("<!DOCTYPE html>\n<html>", "HTML"),
         (np.random.default_rng(0).bytes(4000), "binary"),
         (gzip.compress(ROWS.encode(), mtime=0)[:-9], "damaged gzip"),
         (b"PK\x03\x04" + bytes(50), "not a readable workbook"),
@@ -228,3 +290,20 @@ def test_a_gzip_bomb_is_refused(monkeypatch):
 def test_any_text_is_read_or_refused(content, header):
     with contextlib.suppress(InputError):
         load(content, header=header)
+
+
+def test_small_tables_import_nothing_heavy():
+    Path("table.csv").write_text(HEADER + ROWS)
+    program = """
+import sys
+from bakeoff.core.results.options import Options
+from bakeoff.core.data.building import build_dataset
+from bakeoff.core.data.in_memory import table_from
+from bakeoff.core.data.reading import read_file
+from bakeoff.plugins.formats import FORMATS
+build_dataset(table_from("t", [[1], [2]], [0, 1]), Options())
+assert "chardet" not in sys.modules
+build_dataset(read_file("table.csv", lambda _: FORMATS, Options()), Options())
+assert not {"pandas", "scipy", "pyarrow"} & set(sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)

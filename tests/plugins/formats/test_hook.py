@@ -1,10 +1,16 @@
 """Formats that other people write."""
 
+import os
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from support.running import ROOT, document, run
 
 from bakeoff import Format, InputError
 from bakeoff.core.data import limits
@@ -59,3 +65,17 @@ def test_what_is_returned_is_checked(monkeypatch):
     monkeypatch.setattr(limits, "MAX_CELLS", 5)
     with pytest.raises(InputError, match="exceed the limit"):
         read_with(Format("mine", ".own", lambda _: COLUMNS), "data.own")
+
+
+def test_the_example_package_reads_a_database_once_it_is_installed():
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-index"]
+    project = ROOT / "examples/bakeoff-sqlite"
+    subprocess.run([*pip, "--no-build-isolation", "--target", "site", project], check=True)
+    env = {"PYTHONPATH": os.pathsep.join([str(Path("site").resolve()), str(ROOT)])}
+    with closing(sqlite3.connect("plants.db")) as database:
+        pd.DataFrame(COLUMNS).to_sql("plants", database, index=False)
+    (data,) = document("inspect plants.db --target kind", env=env)["datasets"]
+    assert (data["features"], data["classes"]) == (["size"], {"a": 2, "b": 1})
+    Path("plants.db").write_text("not a database")
+    (line,) = run("inspect plants.db", status=2, env=env).stderr.splitlines()
+    assert "not a database" in line
