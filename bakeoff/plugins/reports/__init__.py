@@ -9,12 +9,12 @@ from bakeoff.core.results.report import Report
 from bakeoff.plugins.reports import filming
 
 
-def _report(name: str, extension: str, module: str, function: str = "render") -> Report:
+def _report(name: str, extension: str | None, module: str, function: str = "render") -> Report:
     def render(document: Document) -> str | bytes:
         drawn: str | bytes = getattr(import_module(f"{__name__}.{module}"), function)(document)
         return drawn
 
-    return Report(name, (extension,), render)
+    return Report(name, (extension,) if extension else (), render)
 
 
 REPORTS: list[Report] = [

@@ -1,21 +1,25 @@
 """The HTML report: one page that needs no other file."""
 
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 import jinja2
 
 from bakeoff.core.results.document import Document
-from bakeoff.plugins.reports.blocks import Plots
+from bakeoff.plugins.reports.blocks import Block, Plots
 from bakeoff.plugins.reports.listing import listing
 from bakeoff.plugins.reports.outline import outline, summary, title
 from bakeoff.plugins.reports.text import printable
 
 
 def render(document: Document) -> str:
-    page = _templates().get_template("page.html")
-    return page.render(title=title(document), blocks=outline(document, detailed=True), draw=_images)
+    return page(title(document), outline(document, detailed=True))
+
+
+def page(heading: str, blocks: Iterable[Block]) -> str:
+    template = _templates().get_template("page.html")
+    return template.render(title=heading, blocks=blocks, draw=_images)
 
 
 def fragment(document: Document) -> str:

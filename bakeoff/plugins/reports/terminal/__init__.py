@@ -42,8 +42,12 @@ def show_blocks(blocks: Iterable[Block]) -> None:
 
 
 def render(document: Document) -> str:
+    return plain_text(outline(document, detailed=False))
+
+
+def plain_text(blocks: Iterable[Block]) -> str:
     """The same text wherever it is drawn: 80 columns, no colour."""
-    return _text(outline(document, detailed=False), Screen())
+    return _text(blocks, Screen())
 
 
 def _text(blocks: Iterable[Block], screen: Screen) -> str:
