@@ -8,6 +8,8 @@ from bakeoff.core.numeric import kernels
 from bakeoff.core.numeric.arrays import Floats, Ints
 
 ROUNDING = 8 * np.finfo(np.float64).eps  # a column that varies less than this is constant
+LARGEST_COUNT = 2.0**64  # below it, a difference of 1 or more is data, as between nanosecond times
+NARROW = 1e-7  # of its mean: a long sum can lose more than all the spread of such a column
 
 
 def scaling(inputs: Floats, scale: str) -> tuple[Floats, Floats]:
@@ -19,6 +21,7 @@ def scaling(inputs: Floats, scale: str) -> tuple[Floats, Floats]:
     size = np.maximum(np.abs(low), np.abs(high))
     half_range = high / 2 - low / 2
     varies = half_range > np.maximum(ROUNDING * size, np.finfo(np.float64).tiny)
+    varies |= (half_range >= 0.5) & (size < LARGEST_COUNT)
     factor = np.divide(0.5, half_range, out=np.zeros(width), where=varies)
     if scale == "minmax":
         return low, factor
@@ -63,7 +66,18 @@ def column_means(X: Floats) -> Floats:
         means: Floats = sums / counts
     for column in np.flatnonzero(~np.isfinite(sums)):  # it overflowed
         means[column] = np.nansum(X[:, column] / counts[column])
+    _mend_narrow(X, means)
     return means
+
+
+def _mend_narrow(X: Floats, means: Floats) -> None:
+    doubt = NARROW * np.abs(means)
+    with np.errstate(over="ignore", invalid="ignore"):
+        far = (np.abs(X[:8] - means) > doubt).any(axis=0)
+        for column in np.flatnonzero((doubt > 0) & ~far):
+            gaps = X[:, column] - means[column]
+            if np.nanmax(np.abs(gaps)) <= doubt[column]:
+                means[column] += np.nanmean(gaps)
 
 
 def gap_counts(X: Floats) -> Ints:
