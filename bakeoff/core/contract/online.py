@@ -109,8 +109,6 @@ def _loop_of(rule: Callable[..., float]) -> Callable[..., tuple[int, int]]:
         given: Any,
     ) -> tuple[int, int]:
         """Stops after `most` updates. Returns how many visits and updates it made."""
-        if len(rows) and (rows.min() < 0 or rows.max() >= len(y)):
-            raise IndexError("an epoch names a row that X does not have")
         updates = 0
         for position in range(len(rows)):
             i = row_at(rows, position, X, y)

@@ -12,7 +12,7 @@ from bakeoff.core.numeric import rows
 
 VECTOR = ir.VectorType(ir.DoubleType(), rows.LANES)
 INLINED = {"error_model": "numpy", "forceinline": True}
-OVERLOADED = {rows.products, rows.prefetch, *rows.BY_LAYOUT}
+OVERLOADED = {rows.products, rows.add_lanes, rows.prefetch, *rows.BY_LAYOUT}
 
 
 class Lanes(types.Type):
@@ -28,6 +28,11 @@ class LanesModel(models.PrimitiveModel):
         super().__init__(manager, lanes, VECTOR)
 
 
+def _lies_in_lanes(*arrays: Any) -> bool:
+    """If not, compiling fails and plain Python runs."""
+    return all(array.layout == "C" and array.dtype == types.float64 for array in arrays)
+
+
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     array = context.make_array(signature.args[0])(context, builder, values[0])
     return builder.gep(array.data, [values[1]])
@@ -40,6 +45,26 @@ def _load(_: Any, array: Any, offset: Any) -> Any:
         return builder.load(builder.bitcast(address, VECTOR.as_pointer()), align=8)
 
     return Lanes()(array, types.int64), emit
+
+
+@intrinsic
+def _store(_: Any, array: Any, offset: Any, lanes: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        address = _address(context, builder, signature, values)
+        builder.store(values[2], builder.bitcast(address, VECTOR.as_pointer()), align=8)
+
+    return types.void(array, types.int64, lanes), emit
+
+
+@intrinsic
+def _spread(_: Any, number: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        lanes = VECTOR(ir.Undefined)
+        for index in range(rows.LANES):
+            lanes = builder.insert_element(lanes, values[0], ir.IntType(32)(index))
+        return lanes
+
+    return Lanes()(types.float64), emit
 
 
 @intrinsic
@@ -71,7 +96,18 @@ def _lane(_: Any, lanes: Any, index: Any) -> Any:
 
 @overload(rows.products, jit_options=INLINED, strict=False)
 def _products(X: Any, i: Any, w: Any, j: Any) -> Any:
+    if not _lies_in_lanes(X, w):
+        return None
     return lambda X, i, w, j: _multiply(_load(X, i * X.shape[1] + j), _load(w, j))
+
+
+@overload(rows.add_lanes, jit_options=INLINED, strict=False)
+def _add_to_weights(w: Any, step: Any, X: Any, i: Any, j: Any) -> Any:
+    if not (_lies_in_lanes(X, w) and w.mutable):
+        return None
+    return lambda w, step, X, i, j: _store(
+        w, j, _load(w, j) + _multiply(_spread(step), _load(X, i * X.shape[1] + j))
+    )
 
 
 @overload(rows.prefetch, jit_options=INLINED, strict=False)

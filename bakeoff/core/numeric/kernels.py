@@ -9,7 +9,7 @@ from bakeoff.core.numeric.arrays import Floats, Matrix
 from bakeoff.core.numeric.machine import clock as clock
 from bakeoff.core.numeric.machine import compiled, is_compiling
 from bakeoff.core.numeric.machine import compiling as compiling
-from bakeoff.core.numeric.rows import FETCHED_CELLS, dense_dot
+from bakeoff.core.numeric.rows import FETCHED_CELLS, dot_in_lanes
 from bakeoff.core.numeric.rows import dot as dot
 
 BLOCK_CELLS = 1 << 18  # a block of rows that stays in the processor's cache
@@ -30,7 +30,7 @@ def score(X: Matrix, w: Floats) -> Floats:
         _score_rows(X, w, scores)
     else:
         for block in blocks(len(X), min(X.shape[1], FETCHED_CELLS)):
-            scores[block] = dense_dot(X, block, w)
+            scores[block] = dot_in_lanes(X, block, w)
     return scores
 
 

@@ -34,7 +34,7 @@ def packed(matrix: Sparse) -> Packed:
 
 def dot(X: Matrix, i: int, w: Floats) -> Any:
     """The score w.x + b of row `i`."""
-    return dense_dot(X, i, w) if isinstance(X, np.ndarray) else _sparse_dot(X, i, w)
+    return (_dense_dot if isinstance(X, np.ndarray) else _sparse_dot)(X, i, w)
 
 
 def add_row(w: Floats, step: float, X: Matrix, i: int) -> None:
@@ -52,11 +52,16 @@ def products(X: Floats, i: int | slice, w: Floats, j: int) -> Any:
     return (X[i, j : j + LANES] * w[j : j + LANES]).T
 
 
+def add_lanes(w: Floats, step: float, X: Floats, i: int, j: int) -> None:
+    """Eight weights from column `j` on. Stored as `products` loads them, they are ready sooner."""
+    w[j : j + LANES] += step * X[i, j : j + LANES]
+
+
 def prefetch(array: NDArray[Any], offset: int) -> None:
     """Compiled, this asks the processor to start fetching `array.flat[offset]`."""
 
 
-def dense_dot(X: Floats, i: int | slice, w: Floats) -> Any:
+def dot_in_lanes(X: Floats, i: int | slice, w: Floats) -> Any:
     """Uncompiled, it also scores a slice of rows at once."""
     width = X.shape[1]
     whole = width - width % LANES
@@ -74,7 +79,19 @@ def dense_dot(X: Floats, i: int | slice, w: Floats) -> Any:
     return total + w[width]
 
 
+def _check(X: Any, i: int, w: Floats) -> None:
+    """Machine code would read and write past the arrays' ends."""
+    if not (0 <= i < X.shape[0] and len(w) == X.shape[1] + 1):
+        raise IndexError("X has no such row, or w is not a weight a column and then the bias")
+
+
+def _dense_dot(X: Any, i: int, w: Floats) -> Any:
+    _check(X, i, w)
+    return dot_in_lanes(X, i, w)
+
+
 def _sparse_dot(X: Any, i: int, w: Floats) -> Any:
+    _check(X, i, w)
     total = 0.0
     for k in range(X.indptr[i], X.indptr[i + 1]):
         total = total + X.data[k] * w[X.indices[k]]
@@ -82,13 +99,18 @@ def _sparse_dot(X: Any, i: int, w: Floats) -> Any:
 
 
 def _dense_add(w: Floats, step: float, X: Any, i: int) -> None:
+    _check(X, i, w)
     width = X.shape[1]
-    for j in range(width):
+    whole = width - width % LANES
+    for j in range(0, whole, LANES):
+        add_lanes(w, step, X, i, j)
+    for j in range(whole, width):
         w[j] += step * X[i, j]
     w[width] += step
 
 
 def _sparse_add(w: Floats, step: float, X: Any, i: int) -> None:
+    _check(X, i, w)
     for k in range(X.indptr[i], X.indptr[i + 1]):
         w[X.indices[k]] += step * X.data[k]
     w[X.shape[1]] += step
@@ -107,7 +129,7 @@ def _dense_row(rows: Ints, position: int, X: Any, y: Floats) -> int:
 
 
 def _sparse_row(rows: Ints, position: int, X: Any, y: Floats) -> int:
-    if position + 12 < len(rows):
+    if position + 12 < len(rows) and 0 <= rows[position + 4] < X.shape[0]:
         prefetch(X.indptr, rows[position + 12])  # where a row lies must be fetched before it can be
         prefetch(y, rows[position + 12])
         later = rows[position + 4]
@@ -120,7 +142,7 @@ def _sparse_row(rows: Ints, position: int, X: Any, y: Floats) -> int:
 
 
 BY_LAYOUT: dict[Any, tuple[Callable[..., Any], Callable[..., Any]]] = {
-    dot: (dense_dot, _sparse_dot),
+    dot: (_dense_dot, _sparse_dot),
     add_row: (_dense_add, _sparse_add),
     row_at: (_dense_row, _sparse_row),
 }

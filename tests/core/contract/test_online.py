@@ -90,7 +90,7 @@ def test_bad_input_raises(compiling):
         with kernels.compiling(compiling):
             list(online(narrow, X, y, epochs, 0.1, 1.0, **options))
 
-    with pytest.raises(IndexError, match="names a row"):
+    with pytest.raises(IndexError, match="no such row"):
         run(X[:9], Y[:9])
     with pytest.raises(ContractError, match="does not match"):
         run(y=Y[:9])

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import bakeoff
-from bakeoff import compiled
+from bakeoff import add_row, compiled, dot
 from bakeoff.core.numeric import kernels
 from bakeoff.core.numeric.machine import machine_code
 from bakeoff.core.numeric.reads import fingerprint
@@ -92,6 +92,21 @@ def test_what_machine_code_cannot_hold_runs_as_python():
 def test_an_index_out_of_range_raises():
     with pytest.raises(IndexError):
         compiled(lambda values: values[4])(VALUES)
+
+
+@compiled
+def update_and_score(X, i, w):
+    add_row(w, 0.5, X, i)
+    return dot(X, i, w)
+
+
+@pytest.mark.parametrize("change", [np.asarray, np.asfortranarray, np.float32, lambda X: X[::-1]])
+def test_the_primitives_take_rows_of_any_layout(change):
+    X = change(np.arange(57.0).reshape(3, 19))
+    assert update_and_score(X, 1, np.zeros(20)) == 0.5 * (X[1] @ X[1] + 1)
+    for i, size in [(3, 20), (-1, 20), (0, 19)]:
+        with pytest.raises(IndexError):
+            update_and_score(X, i, np.zeros(size))
 
 
 def test_the_clock_stands_still_while_compiling():
