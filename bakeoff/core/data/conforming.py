@@ -14,11 +14,11 @@ from bakeoff.core.data.classes import LEFT_OUT, class_numbers, dropped_row_notes
 from bakeoff.core.data.dataset import UNSEEN, Dataset, Feature, Schema, in_brief
 from bakeoff.core.data.limits import check_size
 from bakeoff.core.data.matching import MOSTLY, Match, match, refuse_another_order
-from bakeoff.core.data.numerals import number_name
+from bakeoff.core.data.numerals import PLAIN, number_name
 from bakeoff.core.data.pooling import ALWAYS_FEW, EMAIL
 from bakeoff.core.data.ranges import share_outside
 from bakeoff.core.data.sparse_rows import sparse_features
-from bakeoff.core.data.spellings import Lookup
+from bakeoff.core.data.spellings import MISSING_AMONG_NUMBERS, Lookup, missing_among
 from bakeoff.core.data.table import SparseColumns, Table, Texts, as_texts, compact
 from bakeoff.core.data.values import Values, side_by_side
 from bakeoff.core.numeric.arrays import Floats, Ints
@@ -27,12 +27,18 @@ from bakeoff.core.results.options import Options
 TRIAL_ROWS = 100
 
 
-def conform(table: Table, schema: Schema, options: Options, *, labelled: bool) -> Dataset:
-    """Unless it is `labelled`, every row is kept, and has the class LEFT_OUT."""
+def conform(
+    table: Table, schema: Schema, options: Options, *, labelled: bool, redrawn: bool = False
+) -> Dataset:
+    """Unless it is `labelled`, every row is kept, and has the class LEFT_OUT.
+
+    A `redrawn` table comes from the first one's generator, so its order is right wherever it lies.
+    """
     cells = Cells(
         table if schema.sparse else table.with_blanks_emptied(), as_in_training(options, schema)
     )
     found = match(table, schema)
+    found = found._replace(certain=found.certain or redrawn)
     data = (_sparse_rows if schema.sparse else _dense_rows)(cells, schema, found)
     data.notes = [*table.notes, *found.notes, *in_brief(data.notes)]
     if not labelled:
@@ -177,6 +183,8 @@ def _recode(
     written, texts = as_texts(cells.table.columns[position]), cells.named_cells(position, mark)
     lookup = Lookup(known, exact=cells.options.exact_text)
     missing = cells.missing(texts.spellings, exact=texts.exact)
+    if not cells.options.missing and all(map(PLAIN["."].fullmatch, known)):
+        missing |= missing_among(texts.spellings, MISSING_AMONG_NUMBERS)
 
     def recoded(spelling: str, name: str) -> float:
         found = lookup.find(spelling, name) if name else None

@@ -19,11 +19,14 @@ class Match(NamedTuple):
     target: int | None
     by_name: bool
     notes: list[str]
+    certain: bool = False  # the values cannot overrule it
 
 
 def match(table: Table, schema: Schema) -> Match:
     if table.named and schema.named:
-        return Match(*_by_name(table, schema), by_name=True, notes=[])
+        return Match(
+            *_by_name(table, schema), by_name=True, notes=[], certain=len(table) < FEW_ROWS
+        )
     positions, target = _by_place(table, schema)
     if not (table.named or schema.named) and positions == [f.position for f in schema.features]:
         return Match(positions, target, by_name=False, notes=[])  # place is all that either has
@@ -47,8 +50,7 @@ def refuse_another_order(
     `outside` gives the share of a column's values that a feature never had in training.
     """
     columns = found.positions if found.by_name else list(range(len(table.columns)))
-    trusts_names = found.by_name and len(table) < FEW_ROWS
-    if len(misfits) < 2 or len(columns) > WIDEST_REORDERED or trusts_names:
+    if len(misfits) < 2 or len(columns) > WIDEST_REORDERED or found.certain:
         return
     from scipy.optimize import linear_sum_assignment
 

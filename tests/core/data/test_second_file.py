@@ -171,3 +171,17 @@ def test_a_test_table_keeps_its_other_columns_aside():
         table_from("u", {"who": [7, 8, 9, 7]} | columns), schema, Options(), labelled=True
     )
     assert {name: cells.tolist() for name, cells in data.aside.items()} == {"who": [7, 8, 7]}
+
+
+def test_a_dash_among_numbered_classes_is_no_label_in_a_test_file_either():
+    training = "size,label\n1.5,1\n2.5,2\n2,-\n4,1\n"
+    assert second(training, labelled=True, training=training)[1].tolist() == [0, 1, 0]
+
+
+def test_redrawn_rows_may_lie_anywhere():
+    first, moved = ([[a, b], [a + 1, b + 1]] for a, b in ((0, 10), (10, 0)))
+    schema = build_dataset(table_from("t", first, [0, 1]), Options()).schema
+    table = table_from("t", moved, [0, 1])
+    assert conform(table, schema, Options(), labelled=True, redrawn=True).X.tolist() == moved
+    with pytest.raises(InputError, match="another order"):
+        conform(table, schema, Options(), labelled=True)
