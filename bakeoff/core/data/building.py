@@ -3,6 +3,8 @@
 from collections import defaultdict
 from functools import cache
 
+import numpy as np
+
 from bakeoff.core.contract.errors import InputError, counted
 from bakeoff.core.data.cells import Cells
 from bakeoff.core.data.classes import LEFT_OUT, choose_classes, dropped_row_notes
@@ -77,6 +79,7 @@ def build_dataset(table: Table, options: Options, *, need_two_classes: bool = Tr
         table.reading,
         _counted_if_many(chosen.dropped),
         [*table.notes, *row_notes, *label.notes, *in_brief(chosen.notes)],
+        rows=None if rows.all() else np.flatnonzero(rows),
         texts=chosen.texts,
         aside=chosen.aside | {table.names[at]: cells.aside(column(at), rows) for at in apart},
         left_out=chosen.left_out,

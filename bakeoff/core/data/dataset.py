@@ -65,6 +65,7 @@ class Dataset:
     reading: str = ""  # how the source was read, in a phrase
     dropped: dict[str, str] = field(default_factory=dict)  # column -> reason
     notes: list[str] = field(default_factory=list)  # each dropped row and other guess
+    rows: Ints | None = None  # each row's position in the source table, unless all are here
     texts: dict[int, NDArray[np.object_]] = field(default_factory=dict)  # by column of `X`
     aside: dict[str, Column] = field(default_factory=dict)  # cells that `X` lacks, such as ids
     left_out: dict[str, Column] = field(default_factory=dict)  # likewise, by the user's choice
@@ -102,6 +103,7 @@ class Dataset:
             self,
             X=self.X.take(rows, axis=0) if isinstance(self.X, np.ndarray) else self.X[rows],
             y=self.y[rows],
+            rows=rows if self.rows is None else self.rows[rows],
             aside={},
             left_out={},
             groups=None if self.groups is None else self.groups[rows],

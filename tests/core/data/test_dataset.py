@@ -95,3 +95,9 @@ def test_a_column_that_the_source_disowns_is_used_only_when_named():
     assert (data.schema.target, data.dropped) == ("tint", {"fold": "an index"})
     assert list(data.aside) == ["fold"]
     assert names(build_dataset(table, Options(features=("fold",)))) == ["fold"]
+
+
+def test_rows_remember_their_place_in_the_source():
+    some = np.array([1, 2])
+    assert build().rows is None and build().take(some).rows.tolist() == [1, 2]
+    assert build(classes=("a", "c")).without({"day": ""}).take(some).rows.tolist() == [2, 3]

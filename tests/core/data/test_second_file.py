@@ -171,6 +171,7 @@ def test_a_test_table_keeps_its_other_columns_aside():
         table_from("u", {"who": [7, 8, 9, 7]} | columns), schema, Options(), labelled=True
     )
     assert {name: cells.tolist() for name, cells in data.aside.items()} == {"who": [7, 8, 7]}
+    assert data.rows.tolist() == [0, 1, 3]
 
 
 def test_a_dash_among_numbered_classes_is_no_label_in_a_test_file_either():
