@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from bakeoff.core.contract.errors import InputError
 from bakeoff.core.contract.learner import Epochs, Learner, Step, Steps, Update, learner
 from bakeoff.core.contract.models import Linear
-from bakeoff.core.contract.nonlinear import KernelModel, VotedModel
+from bakeoff.core.contract.nonlinear import ConstantModel, KernelModel, VotedModel
 from bakeoff.core.contract.online import Init, MaxUpdates, Pick, first_weights, online
 from bakeoff.core.contract.parameters import Allowed, Rate
 from bakeoff.core.contract.trace import Trace
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 # Classifier is left out, so that `import *` does not wait for scikit-learn.
 __all__ = [
     "Allowed",
+    "ConstantModel",
     "Epochs",
     "Floats",
     "Format",

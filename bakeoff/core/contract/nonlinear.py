@@ -1,4 +1,4 @@
-"""The built-in models that are not linear. Each is its fields: plain arrays, numbers and words.
+"""The built-in models other than `Linear`. Each is its fields: plain arrays, numbers and words.
 
 `type(model)(**model.fields())` rebuilds one, also with lists in place of the arrays.
 """
@@ -9,8 +9,9 @@ from typing import Any, Literal, Self, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
+from bakeoff.core.contract.models import Predictor
 from bakeoff.core.numeric import kernels
-from bakeoff.core.numeric.arrays import Floats
+from bakeoff.core.numeric.arrays import Floats, Ints
 
 KernelName: TypeAlias = Literal["rbf", "polynomial", "poly", "linear"]
 
@@ -25,6 +26,32 @@ class PlainModel:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), tuple(self.fields().values())
+
+
+class ConstantModel(PlainModel, Predictor):
+    """Answers with the class of the largest share. A tie goes to the last, as a score of 0 does."""
+
+    has_scores = True
+
+    def __init__(self, shares: ArrayLike, inputs: int) -> None:
+        self.shares, self.inputs = np.asarray(shares, dtype=np.float64), int(inputs)
+        classes = len(self.shares)
+        self._answer = classes - 1 - self.shares[::-1].argmax()
+        signs = np.where(np.arange(classes) == self._answer, 1.0, -1.0)
+        self._scores = signs[1] if classes == 2 else signs
+
+    @property
+    def lines(self) -> Floats:  # type: ignore[override]
+        return np.column_stack((np.zeros((self._scores.size, self.inputs)), np.ravel(self._scores)))
+
+    def classes_of(self, X: Floats) -> Ints:
+        return np.full(X.shape[0], self._answer)
+
+    def probabilities(self, X: Floats) -> Floats:
+        return np.tile(self.shares, (X.shape[0], 1))
+
+    def __call__(self, X: Floats) -> Floats:
+        return np.full((X.shape[0], *self._scores.shape), self._scores)
 
 
 class KernelModel(PlainModel):

@@ -25,6 +25,8 @@ Array = TypeVar("Array", bound=NDArray[Any])
 
 def is_sparse(X: object) -> bool:
     """Whether it is one of SciPy's sparse matrices, which none is until SciPy is imported."""
+    if isinstance(X, np.ndarray):
+        return False
     issparse = getattr(sys.modules.get("scipy.sparse"), "issparse", None)
     return bool(issparse and issparse(X))
 

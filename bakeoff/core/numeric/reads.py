@@ -4,8 +4,7 @@ import dis
 import hashlib
 import marshal
 from collections.abc import Iterator
-from contextlib import suppress
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import pairwise
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -15,14 +14,11 @@ import numpy as np
 PLAIN = (bool, int, float, complex, str, bytes, type(None), np.generic)
 LIBRARIES = ("builtins", "math", "cmath", "operator", "_operator", "numpy", "numba")
 
+_ours: dict[CodeType, str] = {}  # fingerprints, which last because our globals are constants
+
 
 class Uncompilable(Exception):
     """The function reads what machine code cannot hold, such as a list or a random generator."""
-
-
-def unwrapped(value: Any) -> Any:
-    """The function as written, if bakeoff's or numba's decorator is on it."""
-    return getattr(value, "py_func", value) if callable(value) else value
 
 
 def is_ours(value: Any) -> bool:
@@ -37,35 +33,50 @@ def is_function(value: Any) -> bool:
 
 def reads(function: Any) -> dict[str, Any]:
     """The globals that it names, and the variables of its closure."""
-    code, space = function.__code__, function.__globals__
-    found = {name: space[name] for name in _names(code) if name in space}
-    for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
-        with suppress(ValueError):  # not yet assigned
-            found[name] = cell.cell_contents
-    return {name: unwrapped(value) for name, value in found.items()}
+    return _globals(function) | _enclosed(function)
 
 
 def fingerprint(function: Any, callers: tuple[Any, ...] = ()) -> str:
     """Equal for functions of equal code that read equal values, through any depth of calls."""
     if function in callers:
         raise Uncompilable  # numba needs to be told the types of a function that calls itself
-    if is_ours(function) and not function.__closure__:
-        return _our_fingerprint(function)
-    return _fingerprint(function, callers)
-
-
-def _fingerprint(function: Any, callers: tuple[Any, ...] = ()) -> str:
     code, callers = function.__code__, (*callers, function)
-    found = (*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values())
-    found += tuple(reads(function).values())
-    if int in map(type, found) and not is_ours(function) and _has_variable_power(code):
-        raise Uncompilable  # in numba's whole numbers 2 ** -1 is 0
-    values = _described(found, _names(code), callers)
-    # Later versions of marshal write equal code in different ways.
-    return hashlib.sha256(marshal.dumps(code, 0) + values.encode()).hexdigest()
+    if not is_ours(function):
+        found = (*_defaults(function), *reads(function).values())
+        if int in map(type, found) and _has_variable_power(code):
+            raise Uncompilable  # in numba's whole numbers 2 ** -1 is 0
+        return _digest(code, found, callers)
+    if code not in _ours:
+        _ours[code] = _digest(code, (*_defaults(function), *_globals(function).values()), callers)
+    enclosed = tuple(_enclosed(function).values())
+    return _ours[code] + (_described(enclosed, _names(code), callers) if enclosed else "")
 
 
-_our_fingerprint = cache(_fingerprint)
+def _digest(code: CodeType, values: tuple[Any, ...], callers: tuple[Any, ...]) -> str:
+    written = marshal.dumps(code, 0)  # later versions write equal code in different ways
+    return hashlib.sha256(written + _described(values, _names(code), callers).encode()).hexdigest()
+
+
+def _defaults(function: Any) -> tuple[Any, ...]:
+    return *(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()
+
+
+def _globals(function: Any) -> dict[str, Any]:
+    space = function.__globals__
+    return {name: _unwrapped(space[name]) for name in _names(function.__code__) if name in space}
+
+
+def _enclosed(function: Any) -> dict[str, Any]:
+    cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+    try:
+        return {name: _unwrapped(cell.cell_contents) for name, cell in cells}
+    except ValueError:  # one is not yet assigned
+        raise Uncompilable from None
+
+
+def _unwrapped(value: Any) -> Any:
+    """The function as written, if bakeoff's or numba's decorator is on it."""
+    return getattr(value, "py_func", value) if callable(value) else value
 
 
 def _described(value: Any, names: tuple[str, ...], callers: tuple[Any, ...]) -> str:

@@ -5,13 +5,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import linear_model
+from sklearn.dummy import DummyClassifier
 from sklearn.metrics.pairwise import pairwise_kernels
 from support.running import row, weights
 
 import bakeoff
 from bakeoff import Classifier
+from bakeoff.core.contract.models import decide
 from bakeoff.core.numeric import kernels
-from bakeoff.plugins.learners import LEARNERS, adaline, logistic, perceptron, pocket
+from bakeoff.plugins.learners import LEARNERS, adaline, baseline, logistic, perceptron, pocket
 
 RAW = {"order": "fixed", "scale": "none"}
 
@@ -220,3 +222,16 @@ def test_a_multiple_of_auto():
 def test_a_space_starts_with_the_default(learner):
     space, parameters = learner.profile.space, learner.profile.parameters
     assert [values[0] for values in space.values()] == [parameters[key].default for key in space]
+
+
+@pytest.mark.parametrize(("y", "answer"), [([0, 0, 1], 0), ([0, 1], 1), ([0, 1, 1, 2], 1)])
+def test_the_baseline_gives_the_commonest_class_and_the_shares(y, answer):
+    X = np.ones((len(y), 2))
+    (step,) = baseline(X, np.array(y), [])
+    classes, scores = decide(step.model, X, max(y) + 1)
+    assert classes.tolist() == [answer] * len(y)
+    assert scores.tolist() == bakeoff.Linear.of(step.model.lines)(X).tolist()
+    assert decide(lambda _: scores, X, max(y) + 1)[0].tolist() == classes.tolist()
+    assert step.model.probabilities(X) == pytest.approx(
+        DummyClassifier().fit(X, y).predict_proba(X)
+    )

@@ -7,7 +7,7 @@ import pytest
 from scipy.sparse import csr_array
 
 from bakeoff import Linear
-from bakeoff.core.contract.models import OneVsOne, OneVsRest, decide
+from bakeoff.core.contract.models import OneVsOne, OneVsRest, decide, lines_of
 from bakeoff.core.numeric import kernels
 from bakeoff.plugins.learners import LEARNERS, adaline, perceptron, pocket
 
@@ -27,7 +27,7 @@ def history(learner, X, compiling, **settings):
     with kernels.compiling(compiling):
         steps = list(learner(X, y, EPOCHS, **settings))
         last = [update.model.packed for update in steps[-1].trace or ()]
-    return np.array([step.model.packed for step in steps] + last)
+    return np.array([lines_of(step.model)[0] for step in steps] + last)
 
 
 @pytest.mark.parametrize("compiling", [False, True])
