@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from bakeoff.core.data.source import Source
     from bakeoff.core.data.table import Table, Texts
     from bakeoff.core.fit.conformance import checks
+    from bakeoff.core.registry.presets import Preset
     from bakeoff.core.results.report import Report
 
 # Classifier is left out, so that `import *` does not wait for scikit-learn.
@@ -40,6 +41,7 @@ __all__ = [
     "Matrix",
     "MaxUpdates",
     "Pick",
+    "Preset",
     "Rate",
     "Report",
     "Result",
@@ -66,6 +68,7 @@ __all__ = [
 _IMPORTED_ON_DEMAND = {
     "Classifier": "commands.classifier",
     "Format": "data.reading",
+    "Preset": "registry.presets",
     "Source": "data.source",
     "Table": "data.table",
     "Texts": "data.table",

@@ -7,17 +7,19 @@ from typing import Any
 
 from bakeoff.core.contract.hooks import hookimpl
 from bakeoff.core.contract.learner import Learner
+from bakeoff.core.registry.presets import Preset
 from bakeoff.core.results.document import Document
 from bakeoff.core.results.report import Report
 from bakeoff.core.results.storage import document_json
 from bakeoff.plugins.datasets import generated, iris
 from bakeoff.plugins.learners import LEARNERS
+from bakeoff.plugins.learners.short_names import PRESETS
 from bakeoff.plugins.reports import REPORTS
 
 
 @hookimpl
-def bakeoff_learners() -> list[Learner]:
-    return LEARNERS
+def bakeoff_learners() -> list[Learner | Preset]:
+    return [*LEARNERS, *PRESETS]
 
 
 @hookimpl

@@ -53,3 +53,8 @@ def model_file(fitted: Fitted, learner: str, options: Options) -> bytes | None:
 def read_model(path: str) -> Fitted:
     saved = read_json(path, SavedModel, "model")
     return Fitted(saved.schema, saved.preparation, Linear.of(np.array(saved.lines)))
+
+
+def disclosures(fitted: Fitted) -> list[str]:
+    """What its owner should know before passing the file on."""
+    return []

@@ -11,6 +11,7 @@ from bakeoff.core.contract.errors import InputError, unknown
 from bakeoff.core.contract.parameters import bind, parse_spec, split_values
 from bakeoff.core.registry.address import Address
 from bakeoff.core.registry.loading import as_learner
+from bakeoff.core.registry.presets import Preset
 from bakeoff.core.registry.registry import Registry, built_in_address
 from bakeoff.core.registry.spec import LearnerSpec, broken
 from bakeoff.core.results.document import BASELINE
@@ -31,7 +32,11 @@ def spec_for(text: str, registry: Registry) -> LearnerSpec:
 
 def spec_of(thing: Any, registry: Registry) -> LearnerSpec:
     """From a caller's own function, class or estimator."""
+    if isinstance(thing, Preset):
+        return registry.preset_spec(thing)
     profile = as_learner(thing).profile
+    kind = thing if isinstance(thing, type) else type(thing)
+    profile = registry.with_space(profile, f"{kind.__module__}.{kind.__name__}")
     address = Address("object", profile.name, thing=thing)
     if registry.workers.isolates(address):
         import cloudpickle
@@ -45,10 +50,9 @@ def choose(wanted: Sequence[Wanted], registry: Registry) -> list[LearnerSpec]:
     wanted = wanted or [(None, name) for name in (*DEFAULT_LEARNERS, *registry.file_learners)]
     chosen: dict[str, LearnerSpec] = {}
     for label, thing in wanted:
-        if isinstance(thing, str) and thing == "all":
-            for address in (built_in_address(), *registry.files):
-                for name in registry.names_in.get(address, ()):
-                    chosen.setdefault(name, replace(registry.learners[name], optional=True))
+        if isinstance(thing, str) and (group := _group(thing, registry)):
+            for spec in group:
+                chosen.setdefault(spec.label, replace(spec, optional=True))
             continue
         spec = spec_for(thing, registry) if isinstance(thing, str) else spec_of(thing, registry)
         if label or not isinstance(thing, str):
@@ -61,6 +65,20 @@ def choose(wanted: Sequence[Wanted], registry: Registry) -> list[LearnerSpec]:
             if failure := registry.failures.get(file):
                 chosen[file.name] = broken(file.name, file, failure)
     return list(chosen.values())
+
+
+def _group(name: str, registry: Registry) -> list[LearnerSpec]:
+    """The members of `all` or of `strong`; none for any other name."""
+    ours = built_in_address()
+    if name == "all":
+        names = (registry.names_in.get(address, ()) for address in (ours, *registry.files))
+        return [registry.learners[name] for name in itertools.chain(*names)]
+    if name != "strong" or name in registry.learners:
+        return []
+    return [registry.learners[name] for name in DEFAULT_LEARNERS] + [
+        replace(registry.preset_spec(preset), label=_unused(preset.name, registry.learners))
+        for preset in registry.contents[ours].presets
+    ]
 
 
 def _unused(label: str, taken: Collection[str]) -> str:

@@ -5,9 +5,10 @@ import pickle
 import pkgutil
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from copy import copy
-from functools import cache
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,8 +23,9 @@ from bakeoff.core.contract.parameters import parameters_of, with_defaults
 from bakeoff.core.registry.address import Address
 from bakeoff.core.registry.estimators import estimator_learner, is_estimator
 from bakeoff.core.registry.files import learners_in, run_file
-from bakeoff.core.registry.libraries import library_learner
+from bakeoff.core.registry.libraries import SKLEARN, resolve_class, top_of, versions_of
 from bakeoff.core.registry.plain_classes import class_learner, is_classifier
+from bakeoff.core.registry.presets import Preset
 from bakeoff.core.registry.state import fresh_copy, versions_named_by
 from bakeoff.core.results.report import Report
 
@@ -41,6 +43,7 @@ class Plugin(Struct):
     recipes: dict[str, Path] = {}
     formats: Callable[[], list["Format"]] = list  # asked only when a file is read
     files: list[str] = []  # that hold its own code
+    presets: list[Preset] = []
 
 
 class Contents(Struct):
@@ -54,38 +57,78 @@ class Contents(Struct):
     formats: dict[str, tuple[str, ...]]
     recipes: dict[str, Path]
     draws: bool
+    presets: list[Preset]
+    libraries: dict[str, str]  # of a class named by its import path: distribution -> version
 
 
 # Each plugin's own modules, which are run again with it.
 _modules: dict[Address, list[str]] = {}
+# What keeps no state between fits: the built-in plugin, and estimators, which are cloned.
+_kept: dict[Address, Plugin] = {}
 
 
 def load(address: Address) -> Plugin:
     """Other people's code is run afresh each time, so that no fit inherits another's state."""
-    if address.trusted:
-        return _load_once(address)
+    if address in _kept:
+        return _kept[address]
+    if address.kind == "built-in":
+        return _kept.setdefault(address, _ask(_entry_point(address)))
     if address.kind == "object":
         thing = pickle.loads(address.thing) if isinstance(address.thing, bytes) else address.thing
         return Plugin([as_learner(fresh_copy(thing))])
-    for name in _modules.pop(address, ()):
-        sys.modules.pop(name, None)
-    before = set(sys.modules)
-    try:
+    if address.kind == "library":
+        return _load_class(address)
+    with _afresh(address) as files:
         is_file = address.kind == "file"
-        found = run_file(Path(address.location)) if is_file else _entry_point(address)
-        plugin = _ask(found)
-    finally:
-        files = _own_files(address, set(sys.modules) - before)
-        _modules[address] = list(files)
+        plugin = _ask(run_file(Path(address.location)) if is_file else _entry_point(address))
     plugin.files = sorted(files.values())
     return plugin
 
 
-@cache
-def _load_once(address: Address) -> Plugin:
-    if address.kind == "library":
-        return Plugin([found] if (found := library_learner(address.name)) else [])
-    return _ask(_entry_point(address))
+@contextmanager
+def _afresh(address: Address) -> Iterator[dict[str, str]]:
+    """Forget the plugin's own modules, and afterwards list those that it has imported."""
+    for name in _modules.pop(address, ()):
+        sys.modules.pop(name, None)
+    before, files = set(sys.modules), dict[str, str]()
+    try:
+        yield files
+    finally:
+        files |= _own_files(address, set(sys.modules) - before)
+        _modules[address] = list(files)
+
+
+def _load_class(address: Address) -> Plugin:
+    """The class at an import path, with the settings of the preset that named it, if one did."""
+    preset = address.thing or Preset(address.name, address.location)
+    package = Address("library", "", top_of(preset.path))
+    with _afresh(package) if package.location != SKLEARN else nullcontext():
+        kind = resolve_class(preset.path)
+    if is_estimator(kind):
+        _modules.pop(package, None)
+        learner = estimator_learner(_template(kind, preset), preset.name)
+    else:
+        learner = class_learner(fresh_copy(kind))
+        learner.function = partial(learner.function, **preset.settings)
+    learner.profile = structs.replace(
+        learner.profile,
+        name=preset.name,
+        summary=preset.summary or learner.profile.summary,
+        space=preset.space or learner.profile.space,
+        quadratic_from=preset.quadratic_from,
+    )
+    plugin = Plugin([learner], files=[getattr(sys.modules.get(kind.__module__), "__file__", "")])
+    return _kept.setdefault(address, plugin) if is_estimator(kind) else plugin
+
+
+def _template(kind: type, preset: Preset) -> Any:
+    try:
+        return kind(**preset.settings)
+    except TypeError as error:
+        raise InputError(
+            f"{preset.name} cannot be made from text ({error}); build it in Python and pass it "
+            "to bakeoff.compare"
+        ) from None
 
 
 def _entry_point(address: Address) -> object:
@@ -96,7 +139,7 @@ def _entry_point(address: Address) -> object:
 
 
 def _own_files(address: Address, imported: Iterable[str]) -> dict[str, str]:
-    """Of the modules that a plugin imported, those of its own package or folder, with their files."""
+    """Of the modules that a plugin imported, those of its own package or folder: their files."""
     package, folder = (
         address.location.partition(":")[0].partition(".")[0],
         Path(address.location).parent,
@@ -117,6 +160,10 @@ def describe(address: Address) -> Contents:
     plugin, ours = load(address), address.kind == "built-in"
     code = _digest(plugin.files)
     libraries = versions_named_by(sys.modules[name] for name in _modules.get(address, ()))
+    asked = {}
+    if address.kind == "library":
+        is_sklearn = plugin.learners[0].profile.estimator
+        libraries = asked = versions_of([address.location, *([SKLEARN] if is_sklearn else ())])
     return Contents(
         [learner.profile for learner in plugin.learners],
         ["" if address.trusted else _identity(learner, code) for learner in plugin.learners],
@@ -130,6 +177,8 @@ def describe(address: Address) -> Contents:
         {} if ours else {each.name: tuple(each.extensions) for each in plugin.formats()},
         plugin.recipes,
         bool(plugin.figures),
+        plugin.presets,
+        asked,
     )
 
 
@@ -181,19 +230,29 @@ def _ask(found: object) -> Plugin:
 
         return offered(relay.bakeoff_formats, Format)
 
+    things = [pair for answer in relay.bakeoff_learners() for pair in _with_names(answer)]
     return Plugin(
-        [learner for answer in relay.bakeoff_learners() for learner in _named(answer)],
+        _named(pair for pair in things if not isinstance(pair[1], Preset)),
         {name_of(function): function for function in offered(relay.bakeoff_datasets)},
         offered(relay.bakeoff_reports, Report),
         offered(relay.bakeoff_figures),
         {Path(path).stem: Path(path) for path in offered(relay.bakeoff_recipes)},
         formats,
+        presets=[
+            structs.replace(thing, name=name or thing.name)
+            for name, thing in things
+            if isinstance(thing, Preset)
+        ],
     )
 
 
-def _named(answer: Iterable[Any] | Mapping[str, Any]) -> list[Learner]:
-    """A dict names its learners. In a list, the second of one name gets a number: SVC-2."""
-    pairs = answer.items() if isinstance(answer, Mapping) else (("", thing) for thing in answer)
+def _with_names(answer: Iterable[Any] | Mapping[str, Any]) -> Iterable[tuple[str, Any]]:
+    """A dict names its learners."""
+    return answer.items() if isinstance(answer, Mapping) else (("", thing) for thing in answer)
+
+
+def _named(pairs: Iterable[tuple[str, Any]]) -> list[Learner]:
+    """The second of one name gets a number: SVC-2."""
     learners, times = [], Counter[str]()
     for given, thing in pairs:
         learner = copy(as_learner(thing))

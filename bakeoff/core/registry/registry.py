@@ -1,7 +1,7 @@
 """Knows every plugin's offer by name. Other people's plugins are imported only when needed."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property, partial
 from importlib.metadata import entry_points
@@ -12,9 +12,12 @@ from msgspec.structs import replace
 
 from bakeoff.core.contract.errors import InputError, listed, unknown
 from bakeoff.core.contract.hooks import PROJECT
+from bakeoff.core.contract.learner import Profile
 from bakeoff.core.registry.address import Address, file_address
 from bakeoff.core.registry.faults import Failure, guarded
+from bakeoff.core.registry.libraries import is_import_path, is_installed, not_installed, top_of
 from bakeoff.core.registry.loading import Contents, Plugin, load
+from bakeoff.core.registry.presets import Preset
 from bakeoff.core.registry.spec import LearnerSpec, broken
 from bakeoff.core.registry.workers import Workers
 from bakeoff.core.results.document import Document
@@ -49,6 +52,11 @@ def built_in() -> Plugin:
     return load(built_in_address())
 
 
+def _spelling(name: str, known: Collection[str]) -> str | None:
+    folded = {each.casefold(): each for each in known}
+    return name if name in known else folded.get(name.casefold().replace("_", "-"))
+
+
 class Registry:
     def __init__(self, workers: Workers, files: Sequence[str] = ()) -> None:
         self.workers = workers
@@ -61,11 +69,11 @@ class Registry:
         self.names_in: dict[Address, list[str]] = {}
         self.ambiguous: dict[str, list[str]] = {}
         self.clashes: list[str] = []
-        self.libraries: set[str] = set()  # the modules whose classifiers were asked for
+        self.libraries: dict[str, str] = {}  # whose classes were asked for: their versions
         self._add([built_in_address(), *self.files, *(self.packages if self.files else ())])
         for address in self.files:
             if (has := self.contents.get(address)) and not any(
-                (has.learners, has.datasets, has.reports, has.formats, has.draws)
+                (has.learners, has.presets, has.datasets, has.reports, has.formats, has.draws)
             ):
                 self.failures[address] = Failure("error", NO_LEARNER)
 
@@ -75,7 +83,17 @@ class Registry:
 
     @property
     def file_learners(self) -> list[str]:
-        return [name for file in self.files for name in self.names_in.get(file, ())]
+        names = [name for file in self.files for name in self.names_in.get(file, ())]
+        return names + [name for name, (home, _) in self.presets.items() if home in self.files]
+
+    @property
+    def presets(self) -> dict[str, tuple[Address, Preset]]:
+        """With their plugins. Of two with one name, the first stands."""
+        found: dict[str, tuple[Address, Preset]] = {}
+        for address, contents in self.contents.items():
+            for preset in contents.presets:
+                found.setdefault(preset.name, (address, preset))
+        return found
 
     def load_packages(self) -> None:
         self._add(self.packages)
@@ -126,25 +144,46 @@ class Registry:
         """A learner by name; a broken one if it may be in a file that did not load."""
         if name not in self.learners:
             self.load_packages()
-        spellings = {known.casefold(): known for known in self.learners}
-        for spelling in (name, spellings.get(name.casefold().replace("_", "-"))):
-            if spelling in self.learners:
-                return self.learners[spelling]
+        if spelling := _spelling(name, self.learners):
+            return self.learners[spelling]
         if name in self.ambiguous:
             raise InputError(f"'{name}' is ambiguous; choose from {listed(self.ambiguous[name])}")
-        if "." in name:
-            library = Address("library", name)
-            answer = self.workers.describe(library)
-            if isinstance(answer, Failure):
-                return broken(name, library, answer)
-            if answer.learners:
-                self.libraries.add(name.partition(".")[0])
-                return LearnerSpec(name, library, 0, answer.learners[0], answer.code)
+        if spelling := _spelling(name, self.presets):
+            return self.preset_spec(self.presets[spelling][1])
+        if is_import_path(name) and is_installed(name):
+            spec = self._library_spec(Address("library", name, name))
+            return replace(spec, profile=self.with_space(spec.profile, name))
         for address in self.files:
             if failure := self.failures.get(address):
                 reason = f"{address} did not load: {failure.reason}"
                 return broken(name, address, Failure(failure.status, reason))
-        raise self._unknown("learner", name, list(self.learners))
+        plugins = {Path(address.name).stem for address in self.contents}
+        if is_import_path(name) and top_of(name) not in plugins and not name.endswith(".py"):
+            raise not_installed(name, top_of(name))
+        raise self._unknown("learner", name, [*self.learners, *self.presets, "all", "strong"])
+
+    def preset_spec(self, preset: Preset) -> LearnerSpec:
+        return self._library_spec(Address("library", preset.name, preset.path, preset))
+
+    def _library_spec(self, address: Address) -> LearnerSpec:
+        answer = self.workers.describe(address)
+        if isinstance(answer, Failure):
+            return broken(address.name, address, answer)
+        self.libraries |= answer.libraries
+        return LearnerSpec(address.name, address, 0, answer.learners[0], answer.code)
+
+    def with_space(self, profile: Profile, path: str) -> Profile:
+        """A class that a preset also names is tuned alike, but for what the user has set."""
+        ends = (top_of(path), path.rpartition(".")[2])
+        for _, preset in self.presets.values():
+            if ends == (top_of(preset.path), preset.path.rpartition(".")[2]) and not profile.space:
+                space = {
+                    key: values
+                    for key, values in preset.space.items()
+                    if key in profile.parameters and profile.parameters[key].default == values[0]
+                }
+                return replace(profile, space=space)
+        return profile
 
     def _unknown(self, kind: str, name: str, known: list[str]) -> InputError:
         failed = [f"; {address} did not load: {f.reason}" for address, f in self.failures.items()]

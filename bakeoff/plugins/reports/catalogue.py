@@ -20,7 +20,16 @@ def catalogue(registry: Registry) -> list[Block]:
         [name, str(spec.address), with_defaults(spec.profile.summary, spec.profile.parameters)]
         for name, spec in registry.learners.items()
     ]
-    learners.append(["sklearn.NAME", "scikit-learn", "Any scikit-learn classifier."])
+    learners += [
+        [name, str(address), f"{preset.summary} ({preset.path.rpartition('.')[2]})".strip()]
+        for name, (address, preset) in registry.presets.items()
+        if name not in registry.learners
+    ]
+    learners += [
+        ["strong", "built-in", "The default three, and logistic-regression to gradient-boosting."],
+        ["sklearn.NAME", "scikit-learn", "Any scikit-learn classifier."],
+        ["package.Class", "any", "Any installed class with fit and predict."],
+    ]
     offers = registry.contents.items()
     datasets = [
         [name, str(address), about] for address, c in offers for name, about in c.datasets.items()
