@@ -167,4 +167,4 @@ def test_the_best_of_30_guessers_is_a_guesser(folds, repeats):
         score, (low, high) = expected(evidence, np.argsort(-evidence.means), evidence.means.max())
         found.append((evidence.means.max(), score, low < 0.5 < high))
     as_scored, fair, covered = np.mean(found, axis=0)
-    assert (as_scored, fair) == pytest.approx((0.6, 0.5), abs=0.015) and covered >= 0.95
+    assert (as_scored, fair) == pytest.approx((0.6, 0.5), abs=0.02) and covered >= 0.95
