@@ -11,6 +11,7 @@ import numpy as np
 
 from bakeoff.core.numeric.arrays import Floats, Ints
 from bakeoff.core.stats.criterion import Criterion
+from bakeoff.core.stats.metrics import ROW_BY_ROW, ratio
 
 MOST_BUNDLES, FEWEST_BUNDLES, MOST_CELLS = 1_000, 50, 500_000
 LEAST_TRAINING_SHARE = 0.5
@@ -33,7 +34,9 @@ class Sampling:
         self.times_tested = float(times @ times / times.sum())
         self.same_rows = self.times_tested == self.splits and not overlap
         # The share of the score that hangs on one unit: 1 / units, if they all count alike.
-        weights = np.bincount(unit, _row_weights(np.concatenate(truths), criterion))
+        y = np.concatenate(truths)
+        lone = self.times_tested if overlap else 0
+        weights = np.bincount(unit, _class_weights(np.bincount(y), lone, criterion)[y])
         self.grain = float((weights**3).sum() / (weights**2).sum() / weights.sum())
         # Sums of independent units are independent, so a million rows can be 1,000 random bundles.
         most = np.clip(MOST_CELLS // self.splits, FEWEST_BUNDLES, MOST_BUNDLES)
@@ -49,13 +52,14 @@ class Sampling:
         return sums.astype(np.float64, copy=False).reshape(self.splits, self.bundles)
 
 
-def _row_weights(y: Ints, criterion: Criterion) -> Floats:
-    sizes = np.bincount(y)
-    if criterion.name in ("accuracy", "log_loss") or (criterion.name == "mcc" and len(sizes) > 2):
-        return np.ones(len(y))
+def _class_weights(sizes: Ints, lone: float, criterion: Criterion) -> Floats:
+    """How much a row of each class counts. A class of one row has up to `lone` predictions."""
+    if criterion.name in ROW_BY_ROW or (criterion.name == "mcc" and len(sizes) > 2):
+        return np.ones(len(sizes))
     if len(sizes) == 2 and sizes.all() and criterion.name != "balanced_accuracy":
-        return np.where(y == sizes.argmin(), 1.0, 0.0)
-    return 1.0 / sizes[y]
+        return np.where(np.arange(2) == sizes.argmin(), 1.0, 0.0)
+    # No learner can get a lone row right, so it leaves no doubt.
+    return ratio(np.where((sizes > lone) | (sizes == sizes.max()), 1.0, 0.0), sizes)
 
 
 class Uncertainty(NamedTuple):

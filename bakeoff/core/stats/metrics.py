@@ -19,6 +19,7 @@ TITLES = {
     "log_loss": "log loss",
 }
 OF_SCORES = ("roc_auc", "average_precision", "log_loss")  # the rest need only predicted classes
+ROW_BY_ROW = ("accuracy", "log_loss")  # means over the rows, whatever their classes
 SHARES = ("accuracy", "balanced_accuracy", "precision", "recall", "f1")
 LEAST_PROBABILITY = float(np.finfo(np.float64).eps)
 
@@ -87,7 +88,8 @@ def of_scores(
 ) -> dict[str, float | None]:
     """The metrics that need more than the predicted classes; None where one is not defined."""
     areas = [] if scores is None else [_areas(*one) for one in one_vs_rest(y, scores, positive)]
-    roc_auc, average_precision = np.mean(areas, axis=0).tolist() if areas else (None, None)
+    means = [sum(each) / len(areas) for each in zip(*areas, strict=True)]
+    roc_auc, average_precision = means or (None, None)
     return {
         "roc_auc": roc_auc,
         "average_precision": average_precision,
@@ -112,8 +114,8 @@ def _areas(inside: Bools, scores: Floats) -> tuple[float, float]:
     below, not_above = negatives.searchsorted(positives), negatives.searchsorted(positives, "right")
     found = len(positives) - positives.searchsorted(positives)
     return (
-        float((below + not_above).mean()) / (2 * len(negatives)),
-        float((found / (found + len(negatives) - below)).mean()),
+        float((below + not_above).sum()) / (2 * len(negatives) * len(positives)),
+        float((found / (found + len(negatives) - below)).sum()) / len(positives),
     )
 
 

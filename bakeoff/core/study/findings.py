@@ -10,9 +10,10 @@ from bakeoff.core.stats import expectation, significance
 from bakeoff.core.stats.criterion import Criterion
 from bakeoff.core.stats.evidence import Evidence, Sampling
 from bakeoff.core.stats.influence import Batch, influences, pooled
+from bakeoff.core.stats.metrics import ROW_BY_ROW
 from bakeoff.core.stats.significance import ALPHA, Finding
 from bakeoff.core.study.race import Race
-from bakeoff.core.study.standings import ROW_BY_ROW, batches_of, splits_lacking_a_class
+from bakeoff.core.study.standings import batches_of, splits_lacking_a_class
 
 FEW_POSITIVES = 50  # in a split
 

@@ -14,7 +14,6 @@ from bakeoff.core.study.tally import Tally
 
 DIGITS_RANKED = 12  # the same scores in another order must tie
 NOTES_SHOWN = 3
-ROW_BY_ROW = ("accuracy", "log_loss")  # these mean the same whichever classes a split has
 MOST_SCORES_DRAWN = 200_000
 NEEDS = {
     "roc_auc": "scores, and test rows of two classes",
@@ -99,7 +98,7 @@ def _score(
     result.metrics = {name: _spread(values) for name, values in scores.items()}
     if lacking:
         for name, score in _scores_of(pooled(batches), len(never_recalled), criterion).items():
-            if name not in ROW_BY_ROW:
+            if name not in metrics.ROW_BY_ROW:
                 result.metrics[name] = Spread(score, None)
                 scores[name] = [None if i in lacking else s for i, s in enumerate(scores[name])]
     for index, (run, table) in enumerate(zip(result.runs, tables.tolist(), strict=True)):
