@@ -33,11 +33,12 @@ class Sampling:
         self.units = len(tested)
         self.times_tested = float(times @ times / times.sum())
         self.same_rows = self.times_tested == self.splits and not overlap
-        # The share of the score that hangs on one unit: 1 / units, if they all count alike.
+        # Repeats of the very same folds, as of periods in time, show no more of them.
+        self.distinct = self.splits if self.same_rows else len({hash(u.tobytes()) for u in units})
         y = np.concatenate(truths)
-        lone = self.times_tested if overlap else 0
-        weights = np.bincount(unit, _class_weights(np.bincount(y), lone, criterion)[y])
-        self.grain = float((weights**3).sum() / (weights**2).sum() / weights.sum())
+        weights = _class_weights(np.bincount(y), self.times_tested * bool(overlap), criterion)[y]
+        self.unit_share = _share_of_one(np.bincount(unit, weights))
+        self.row_share = min(_share_of_one(weights) * self.times_tested, self.unit_share)
         # Sums of independent units are independent, so a million rows can be 1,000 random bundles.
         most = np.clip(MOST_CELLS // self.splits, FEWEST_BUNDLES, MOST_BUNDLES)
         self.bundles = min(self.units, int(most))
@@ -50,6 +51,12 @@ class Sampling:
         """By [split, bundle]."""
         sums = np.bincount(self._cells, influences, minlength=self.splits * self.bundles)
         return sums.astype(np.float64, copy=False).reshape(self.splits, self.bundles)
+
+
+def _share_of_one(weights: Floats) -> float:
+    """How much of a score hangs on one of the weightier parts: 1 / parts, if all weigh the same."""
+    squares = weights * weights
+    return float(squares @ weights / squares.sum() / weights.sum())
 
 
 def _class_weights(sizes: Ints, lone: float, criterion: Criterion) -> Floats:
@@ -82,7 +89,7 @@ class Evidence:
     ) -> None:
         """`by_split` holds the scores by [learner, split], unless they were pooled."""
         self.sampling, self.criterion, self.means = sampling, criterion, means
-        self.step = sampling.grain * criterion.span  # the most that one unit moves a score
+        self.step = sampling.row_share * criterion.span  # the most that one row moves a score
         cells = np.array([sampling.summed(each) for each in influences])
         if by_split is None:
             by_split = means[:, None] + sampling.splits * cells.sum(axis=2)
@@ -104,10 +111,10 @@ class Evidence:
         """From sums of squares over the units, over each unit in each split, and over splits."""
         sampling = self.sampling
         splits, times, overlap = sampling.splits, sampling.times_tested, sampling.overlap
-        units = max(min(sampling.bundles, 1 / sampling.grain), 2)
+        units = max(min(sampling.bundles, 1 / sampling.unit_share), 2)
         of_rows, single = squares[:2] * units / (units - 1)
-        degrees = max(splits - 1, 1)
-        spread = squares[2] / degrees
+        fits, spread = sampling.distinct, squares[2] / max(splits - 1, 1)
+        degrees = max(fits - 1, 1)
         # The splits' scores differ by their test rows; whatever is left over is the fits' doing.
         explained = 0.0 if sampling.same_rows else splits * single
         between_fits = np.maximum(spread - explained, 0.0)
@@ -116,14 +123,14 @@ class Evidence:
         # repeat's variance. How much shows in how a row's result changes from repeat to repeat.
         seen = np.zeros_like(of_rows)
         assumed = of_rows if overlap else seen
-        if overlap and times >= 2:
+        if overlap and times * fits / splits >= 2:
             unaveraged = times * single
             changing = (unaveraged - of_rows) * times / (times - 1)
             seen = np.clip(changing / overlap, 0.0, unaveraged)
             assumed = np.maximum(seen, LEAST_TRAINING_SHARE * of_rows)
-        variance = of_rows + assumed + between_fits / splits
+        variance = of_rows + assumed + between_fits / fits
         # Welch and Satterthwaite's degrees of freedom.
-        doubt = (of_rows + assumed) ** 2 / (units - 1) + (spread / splits) ** 2 / degrees
+        doubt = (of_rows + assumed) ** 2 / (units - 1) + (spread / fits) ** 2 / degrees
         freedom = np.divide(variance**2, doubt, out=np.full_like(doubt, np.inf), where=doubt > 0)
         freedom = np.clip(freedom, 1, units - 1)
-        return Uncertainty(variance, freedom, of_rows + seen + beyond_chance / splits, between_fits)
+        return Uncertainty(variance, freedom, of_rows + seen + beyond_chance / fits, between_fits)

@@ -45,7 +45,8 @@ def _interval(
 ) -> tuple[float, tuple[float, float]]:
     """Wilson's interval, which leans away from a metric's bounds and has width even on them."""
     low, high = evidence.criterion.bounds
-    variance += evidence.step**2
+    # As if one more row had gone wrong: a perfect score then has as much doubt as its units leave.
+    variance += evidence.step * evidence.criterion.span * evidence.sampling.unit_share
     if math.isinf(low) or not low <= evidence.means.min() <= evidence.means.max() <= high:
         return score, (score - t * math.sqrt(variance), score + t * math.sqrt(variance))
     score = min(max(score, low), high)

@@ -28,10 +28,11 @@ def on_predictions(evidence: Evidence, name: str) -> list[Finding]:
     pairs = np.triu_indices(len(evidence.means), 1)
     gaps = evidence.means[pairs[0]] - evidence.means[pairs[1]]
     variance, freedom, *_ = evidence.of_gaps()
-    # One more unit on which the two disagree, so that a few rows never look like certainty.
-    errors = np.sqrt(variance[pairs] + evidence.step**2)
+    # Allow for one more row or unit that goes the other way, so that a few never look certain.
+    steps = np.maximum(evidence.step, 2 * np.abs(gaps) * evidence.sampling.unit_share)
+    errors = np.sqrt(variance[pairs] + steps**2)
     # On one test set a gap moves in whole steps, which a continuity correction allows for.
-    slack = evidence.step if evidence.sampling.same_rows else 0.0
+    slack = steps if evidence.sampling.same_rows else 0.0
     return _t_tests(name, gaps, errors, np.floor(freedom[pairs] + 1e-6), evidence, slack)
 
 
@@ -45,7 +46,7 @@ def corrected_t(evidence: Evidence) -> list[Finding]:
         [(own - scores[a + 1 :]).var(axis=1, ddof=1) for a, own in enumerate(scores)]
     )
     errors = np.sqrt((1 / splits + overlap) * spreads)
-    # One gap on every split would make t infinite. Count the units that the gap stands for.
+    # One gap on every split would make t infinite. Count the rows that the gap stands for.
     counted = np.sqrt((np.abs(means) + evidence.step) * evidence.step)
     errors = np.where(errors < NO_GAP, counted, errors)
     name = "corrected resampled t-test" if overlap else "paired t-test"
@@ -53,7 +54,12 @@ def corrected_t(evidence: Evidence) -> list[Finding]:
 
 
 def _t_tests(
-    name: str, gaps: Floats, errors: Floats, freedom: Floats, evidence: Evidence, slack: float = 0.0
+    name: str,
+    gaps: Floats,
+    errors: Floats,
+    freedom: Floats,
+    evidence: Evidence,
+    slack: Floats | float = 0.0,
 ) -> list[Finding]:
     gaps = np.where(np.abs(gaps) < NO_GAP, 0.0, gaps)
     low, high = evidence.criterion.bounds

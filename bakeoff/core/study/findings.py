@@ -53,7 +53,7 @@ def _sampling(race: Race, criterion: Criterion) -> Sampling:
         drawn = 1 + max(int(each.max()) for each in units)
         units = [each.units + each.repeat * drawn for each in tested]
     size, overlap = sum(map(len, units)) / len(units), 0.0
-    if splitter.kind != "test-set" and len(tested) > 1:
+    if splitter.kind != "test-set" and len(tested) > 1 and not splitter.has_one_test_set:
         overlap = size / max(len(splitter.data.y) - size, 1)
     return Sampling([each.y for each in tested], units, overlap, criterion)
 

@@ -20,12 +20,17 @@ SEEDS = st.integers(0, 9999)
 ACCURACY = choose("accuracy", "ab")
 
 
-def evidence_of(rights, units=None, folds=1):
-    """`rights` is by [learner, repeat, row]. With several folds it is cross-validation."""
+def evidence_of(rights, units=None, folds=1, dealt=True):
+    """`rights` is by [learner, repeat, row]. With several folds it is cross-validation.
+
+    Each repeat's folds hold the same rows. If `dealt`, their order changes, so they pass for new.
+    """
     rights = np.asarray(rights, dtype=int)
-    learners, repeats, rows = rights.shape
-    units = np.split(np.arange(rows) if units is None else units, folds) * repeats
-    by_split = rights.reshape(learners, repeats * folds, -1)
+    _, repeats, rows = rights.shape
+    order = np.arange(rows).reshape(folds, -1)
+    splits = [(r, np.roll(fold, r * dealt)) for r in range(repeats) for fold in order]
+    units = [fold if units is None else units[fold] for _, fold in splits]
+    by_split = np.stack([rights[:, repeat, fold] for repeat, fold in splits], axis=1)
     y = np.ones(rows // folds, dtype=int)
     sampling = Sampling([y] * len(units), units, folds > 1 and 1 / (folds - 1), ACCURACY)
     each = (influences(ACCURACY, [Batch(y, said) for said in own], 2) for own in by_split)
@@ -122,9 +127,24 @@ def test_answers_that_change_with_the_training_rows_add_variance():
 
 def test_copies_within_a_group_add_no_evidence():
     rights = coins(0, 2, 1, 40)
-    copied = first_gap(evidence_of(rights.repeat(10, axis=2), np.arange(400) // 10, folds=4))
-    once = first_gap(evidence_of(rights, folds=4))
-    assert (copied.p, *copied.interval) == pytest.approx((once.p, *once.interval))
+    copied = evidence_of(rights.repeat(10, axis=2), np.arange(400) // 10, folds=4)
+    assert np.allclose(copied.of_gaps(), evidence_of(rights, folds=4).of_gaps())
+
+
+@pytest.mark.parametrize(("groups", "found"), [(5, False), (6, True)])
+def test_one_small_gap_in_every_group_counts_as_in_a_sign_test(groups, found):
+    rights = [[np.ones(1000 * groups)], [np.arange(1000 * groups) % 50 > 0]]
+    evidence = evidence_of(rights, np.arange(1000 * groups) // 1000, folds=groups)
+    assert (first_gap(evidence).p < 0.05) == found
+
+
+def test_repeats_of_the_same_folds_add_no_evidence():
+    rights = coins(0, 2, 1, 500, heads=np.linspace(0, 1, 500) * [[[1]], [[0]]])
+    once, often = (
+        first_gap(evidence_of(rights.repeat(repeats, axis=1), folds=5, dealt=False))
+        for repeats in (1, 50)
+    )
+    assert often.interval == pytest.approx(once.interval, abs=0.06)
 
 
 def test_many_rows_in_a_regular_pattern_keep_their_variance():
@@ -154,8 +174,10 @@ def test_a_clear_winner_keeps_its_score_and_gets_wilsons_interval():
     assert interval == pytest.approx(proportion_confint(450, 500, method="wilson"), abs=5e-4)
 
 
-def test_a_perfect_score_on_20_rows_leaves_doubt():
-    score, (low, high) = expected(evidence_of(np.ones((3, 1, 20))), np.arange(3), 1.0)
+@pytest.mark.parametrize("size", [1, 100])
+def test_a_perfect_score_on_20_rows_or_groups_leaves_doubt(size):
+    evidence = evidence_of(np.ones((3, 1, 20 * size)), np.arange(20).repeat(size))
+    score, (low, high) = expected(evidence, np.arange(3), 1.0)
     assert score == high == 1 and 0.8 < low < 0.85
 
 
