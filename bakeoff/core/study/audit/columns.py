@@ -35,7 +35,7 @@ def cells(data: Dataset, rows: Ints) -> tuple[Ints, Floats]:
     """
     if isinstance(data.X, np.ndarray):
         if not data.texts:
-            return np.arange(data.X.shape[1]), data.X[rows]
+            return np.arange(data.X.shape[1]), data.X.take(rows, axis=0)
         columns = np.flatnonzero([not feature.text for feature in data.schema.features])
         return columns, data.X[np.ix_(rows, columns)]
     part = data.X[rows]
@@ -136,7 +136,7 @@ def ties_and_breaks(values: NDArray[np.generic], y: Ints) -> tuple[Ints, Ints]:
 
 def keeping_labels(sample: Floats, y: Ints, columns: Ints, strays: float) -> Ints:
     """Those of `columns` in which at most this share of repeated values changes its label."""
-    for rows in (GLANCE, len(y)):  # most columns fail on the first rows
-        ties, breaks = ties_and_breaks(sample[:rows, columns], y[:rows])
+    for rows in (GLANCE // 5, GLANCE, len(y)):  # most columns fail on the first rows
+        ties, breaks = ties_and_breaks(sample[:rows].take(columns, axis=1), y[:rows])
         columns = columns[breaks <= strays * ties + 3 * np.sqrt(strays * ties)]
     return columns

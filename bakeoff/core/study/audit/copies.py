@@ -121,7 +121,9 @@ def _shuffled(parts: Hashes, y: Ints) -> Hashes:
     """The rows that chance gives: each variable is shuffled within each class."""
     random, total = generator(), np.zeros(len(y), dtype=np.uint64)
     for rows in np.split(np.argsort(y, kind="stable"), np.cumsum(np.bincount(y))[:-1]):
-        total[rows] = random.permuted(parts[:, rows], axis=1).sum(axis=0)
+        # Turning one random order by different amounts pairs them as a shuffle of each would.
+        order, turns = random.permutation(rows), random.integers(1 + len(rows), size=len(parts))
+        total[rows] = sum(np.roll(part[order], n) for part, n in zip(parts, turns, strict=True))
     return total
 
 

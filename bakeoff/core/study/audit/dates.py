@@ -26,11 +26,16 @@ _EPOCH_UTC = _EPOCH.replace(tzinfo=UTC)
 
 def seconds(column: Texts) -> Floats:
     """Each cell's moment, or NaN. A time of day alone counts from midnight."""
-    moments = np.array([_iso(word) for word in column.spellings])
-    if len(others := np.flatnonzero(np.isnan(moments))):
-        days, clocks = zip(*(_cut(column.spellings[at]) for at in others.tolist()), strict=True)
-        texts = Texts.of(days)
-        moments[others] = _days(texts.spellings)[texts.codes] + clocks
+    moments = np.array([_iso(word) if word[4:5] == "-" else math.nan for word in column.spellings])
+    others = np.flatnonzero(np.isnan(moments))
+    if words := [column.spellings[at] for at in others.tolist()]:
+        # Dates and times of day each repeat far more than the pairs do, and are read once.
+        cuts = [max(word.find(":") - 2, 0) if ":" in word else len(word) for word in words]
+        days = Texts.of([word[:cut] for word, cut in zip(words, cuts, strict=True)])
+        clocks = Texts.of([word[cut:] for word, cut in zip(words, cuts, strict=True)])
+        since_midnight = np.array([_clock(word) for word in clocks.spellings])
+        moments[others] = _days(days.spellings)[days.codes] + since_midnight[clocks.codes]
+        moments[others[[not word for word in words]]] = math.nan
     return moments[column.codes]
 
 
@@ -46,22 +51,18 @@ def _iso(text: str) -> float:
     return (moment - (_EPOCH_UTC if moment.tzinfo else _EPOCH)).total_seconds()
 
 
-def _cut(text: str) -> tuple[str, float]:
-    """The date as written, and the seconds since its midnight."""
-    if not (clock := CLOCK.search(text)):
-        return text, 0.0 if text else math.nan
+def _clock(text: str) -> float:
+    if not (clock := CLOCK.fullmatch(text)):
+        return math.nan if text else 0.0
     hour, minute, second, half, zone, zone_minutes = clock.groups("0")
     hours = int(hour) if half == "0" else int(hour) % 12 + 12 * (half in "pP")
     offset = 60 * int(zone) + int(zone[:-2] + zone_minutes)
-    minutes = 60 * hours + int(minute) - offset
-    return text[: clock.start()] + text[clock.end() :], 60 * minutes + float(
-        second.replace(",", ".")
-    )
+    return 60 * (60 * hours + int(minute) - offset) + float(second.replace(",", "."))
 
 
 def _days(dates: list[str]) -> Floats:
     """In the format that reads most. Of day-first and month-first, the shorter span is meant."""
-    words = [" ".join(_WORD.findall(date)) for date in dates]
+    words = [" ".join(_WORD.findall(date)) or date for date in dates]
     sample = words[:: 1 + len(words) // 20]
 
     def read(some: list[str], pattern: str) -> Floats:

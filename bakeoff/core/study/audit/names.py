@@ -33,7 +33,7 @@ _CATEGORY = re.compile(
     r"|country|region|state|city|zip|language|brand|colou?r|department|education|occupation"
     r"|year|month|week|day|hour)\b"
 )
-_CLUES = re.compile(rf"id|mrn|serial|session|{_ANYONE}", re.IGNORECASE)
+_CLUES = re.compile(rf"id|mrn|serial|session|{_ANYONE}")
 _TIME = re.compile(
     r"(?:.* )?(?:date|datetime|time ?stamp)(?: .*)?|(?:unix |event )?time|ts|epoch|year|yr"
     r"|fecha|datum|日期|时间"
@@ -43,7 +43,7 @@ _BIRTH = re.compile(r"birth|born|\bdob\b")
 
 
 def naming_of(name: str) -> Naming | None:
-    if not _CLUES.search(name):  # quicker, where there are thousands of columns
+    if not _CLUES.search(name.lower()):  # quicker, where there are thousands of columns
         return None
     words = words_of(name)
     naming = next((key for key, names in _NAMINGS.items() if re.fullmatch(names, words)), None)

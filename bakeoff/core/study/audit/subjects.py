@@ -143,7 +143,7 @@ def _may_keep_label(data: Dataset, rows: Ints) -> list[str]:
     if len(data.schema.features) < 2:
         return []
     columns, sample = cells(data, rows)
-    kept = np.flatnonzero(is_whole(sample[:20]))
+    kept = np.flatnonzero(is_whole(sample[:20]) & (distinct(sample[:20]) > 2))
     kept = kept[distinct(sample[:GLANCE, kept]) > MANY]
     kept = keeping_labels(sample, data.y[rows], kept, STRAYS * _chance_of_a_break(data.y))
     kept = kept[distinct(sample[:, kept]) < len(rows) - MANY]
