@@ -258,12 +258,17 @@ def test_near_copies_without_a_date_are_tested_in_blocks(table):
 def test_blocks_of_a_file_sorted_by_class_hold_every_class():
     data = audited(subjects().sort_values("label", kind="stable")).data
     assert data.split == "blocks"
-    assert len(set(zip(data.groups, data.y, strict=True))) == 40
+    assert all(len(set(data.groups[data.y == label] // 4)) >= 4 for label in (0, 1))
+
+
+def test_blocks_end_where_long_subjects_do():
+    groups = audited(subjects(12, 40)).data.groups
+    assert same_groups(groups, np.arange(480) // 40)
 
 
 def test_a_copy_is_in_the_block_of_its_original():
     groups = audited(pd.concat([log(), log()])).data.groups
-    assert groups.tolist() == 2 * np.repeat(np.arange(20), 50).tolist()
+    assert groups[:1000].tolist() == groups[1000:].tolist() == sorted(groups[:1000])
 
 
 @pytest.mark.parametrize(

@@ -8,14 +8,15 @@ from bakeoff.core.contract.errors import InputError, joined
 from bakeoff.core.data.dataset import Dataset
 from bakeoff.core.results.options import Options
 from bakeoff.core.study.audit.answers import find_answers
+from bakeoff.core.study.audit.blocks import blocks_of
 from bakeoff.core.study.audit.columns import as_groups, column_of, firsts
 from bakeoff.core.study.audit.copies import find_copies, merged
 from bakeoff.core.study.audit.given import screen_test
 from bakeoff.core.study.audit.grouping import Subjects
 from bakeoff.core.study.audit.neighbours import are_near_copies
-from bakeoff.core.study.audit.order import blocks_of, find_time, moments_in
 from bakeoff.core.study.audit.signs import Signs
 from bakeoff.core.study.audit.subjects import find_subjects, named_subjects, subjects_in
+from bakeoff.core.study.audit.times import find_time, moments_in
 
 
 @dataclass
@@ -113,7 +114,7 @@ def _kept_apart(data: Dataset, signs: Signs, options: Options) -> Dataset:
         first, place = np.unique(
             np.arange(len(data.y)) if copies is None else copies, return_inverse=True
         )
-        return replace(data, split="blocks", groups=blocks_of(data.y[first], options.cv)[place])
+        return replace(data, split="blocks", groups=blocks_of(data, first, options)[place])
     if copies is not None:
         groups = as_groups(copies) if groups is None else merged(groups, copies)
     return data if groups is None else replace(data, split="groups", groups=groups)

@@ -14,6 +14,9 @@ FEW_VALUES = 10  # a column with more is a measurement
 FEWEST_ROWS = 40
 FEWEST_IN_A_RUN = 8
 MOST_KEYS = 8
+WINDOWS = (0.02, 0.1)  # what is close, as a share of a run: for short and for long series
+WEIGHTS = (1, 0.8)  # a wide window also sees a slow drift, which leaks little
+FEWEST_CLOSE = 4
 NEAR = 0.5
 CORRELATION = 0.8
 
@@ -71,7 +74,7 @@ def are_near_copies(data: Dataset, order: Ints, groups: Ints | None = None) -> b
         return False
     # Looking for what the file is sorted by costs more, and can only clear it.
     is_key, sections = sample.sorting()
-    return _follow(sample.measurements(but=is_key), sections, owners)
+    return _follow(sample.measurements(but=is_key), sections, owners, is_sorted=bool(is_key.any()))
 
 
 def share_alike(data: Dataset, groups: Ints, rows: Ints, but: int | None = None) -> float:
@@ -87,36 +90,43 @@ def share_alike(data: Dataset, groups: Ints, rows: Ints, but: int | None = None)
     return float(found.mean() - chance.mean())
 
 
-def _follow(values: Floats, runs: Ints, owners: Ints) -> bool:
-    near, correlation = _measure(values, runs, owners)
+def _follow(values: Floats, runs: Ints, owners: Ints, *, is_sorted: bool = False) -> bool:
+    near, correlation = _measure(values, runs, owners, degree=3 if is_sorted else 1)
     return near + correlation / 2 > NEAR or correlation > CORRELATION
 
 
-def _measure(values: Floats, runs: Ints, owners: Ints) -> tuple[float, float]:
+def _measure(values: Floats, runs: Ints, owners: Ints, degree: int) -> tuple[float, float]:
     """The share of rows with their nearest neighbour close by, and the correlation of steps."""
     order = np.argsort(runs, kind="stable")
     order = order[np.bincount(runs)[runs[order]] >= FEWEST_IN_A_RUN]
     if len(order) < FEWEST_ROWS or not values.size:
         return 0.0, 0.0
     ends = np.flatnonzero(np.diff(runs[order])) + 1
-    left = np.concatenate([_without_trend(part) for part in np.split(values[order], ends)])
+    left = np.concatenate([_without_trend(part, degree) for part in np.split(values[order], ends)])
     left, owners = left[:, left.var(axis=0) > 0.05], owners[order]
     apart: Bools = owners[1:] != owners[:-1]
     if not left.size or apart.sum() < FEWEST_ROWS - 1:
         return 0.0, 0.0
     left /= left.std(axis=0)
     correlations = np.sort(1 - (np.diff(left, axis=0)[apart] ** 2).mean(axis=0) / 2)
-    asked = _some(np.arange(len(left)), QUERIES)
-    window = max(5, len(left) // 100)
-    near = (abs(_nearest(left, asked, owners) - asked) <= window).mean()
-    chance = 2 * window / len(left)
-    return (near - chance) / (1 - chance), correlations[len(correlations) // 4]
+    return _share_close(left, runs[order], owners), correlations[len(correlations) // 4]
 
 
-def _without_trend(values: Floats) -> Floats:
+def _share_close(points: Floats, runs: Ints, owners: Ints) -> float:
+    """The share of rows, beyond chance, whose nearest neighbour is close to them in their run."""
+    asked = _some(np.arange(len(points)), QUERIES)
+    nearest, sizes = _nearest(points, asked, owners), np.bincount(runs)[runs[asked]]
+    in_run = runs[nearest] == runs[asked]
+    windows = np.maximum(FEWEST_CLOSE, np.multiply.outer(WINDOWS, sizes))
+    close = (in_run & (abs(nearest - asked) <= windows)).mean(axis=1)
+    chance = (in_run * (1 - (1 - windows / sizes) ** 2)).mean(axis=1)
+    return float((WEIGHTS * (close - chance) / (1 - chance)).max())
+
+
+def _without_trend(values: Floats, degree: int) -> Floats:
     """Ranks less their drift along the rows, which is all that sorting by a feature causes."""
     ranks = _ranks(values)
-    powers = np.vander(np.linspace(-1, 1, len(values)), 4 if len(values) >= 30 else 2)
+    powers = np.vander(np.linspace(-1, 1, len(values)), 1 + (degree if len(values) >= 30 else 1))
     basis = np.linalg.qr(powers)[0]
     ranks -= basis @ (basis.T @ ranks)
     return ranks

@@ -1,6 +1,5 @@
-"""Rows that follow one another: in time, or only in the file."""
+"""The column that puts rows in order of time."""
 
-import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -12,7 +11,6 @@ from bakeoff.core.study.audit.columns import column_of, distinct, holds_dates, o
 from bakeoff.core.study.audit.dates import is_time_of_day, seconds
 from bakeoff.core.study.audit.names import may_count_time, means_birth, means_time
 from bakeoff.core.study.audit.neighbours import are_near_copies
-from bakeoff.core.study.schemes import BLOCKS
 
 FEWEST_MOMENTS = 6
 MOST_TRIED = 3
@@ -72,21 +70,3 @@ def _candidates(data: Dataset) -> Iterator[tuple[str, bool]]:
         is_timed = means_time(name) or may_count_time(name) or holds_dates(others.get(name))
         if is_timed and name not in dated and not means_birth(name):
             yield name, False
-
-
-def blocks_of(y: Ints, folds: int | None) -> Ints:
-    """Each row's block. In a file sorted by class, a block takes a stretch of every class."""
-    count = folds * math.ceil(BLOCKS / folds) if folds else BLOCKS
-    places, sizes = np.arange(len(y)), np.bincount(y)
-    if not _is_sorted(y):
-        return places * min(count, len(y)) // len(y)
-    order = np.argsort(y, kind="stable")
-    places[order] = places - (np.cumsum(sizes) - sizes)[y[order]]
-    return np.unique(places * count // sizes[y], return_inverse=True)[1]
-
-
-def _is_sorted(y: Ints) -> bool:
-    """Whether the class explains nearly as much of a row's place as it could."""
-    sizes, places = np.bincount(y), np.linspace(-1, 1, len(y))
-    explained = (np.bincount(y, places) ** 2 / np.maximum(sizes, 1)).sum() / (places**2).sum()
-    return bool(explained > 0.9 * (1 - ((sizes / len(y)) ** 3).sum()))
