@@ -356,6 +356,12 @@ def test_answers_are_dropped_with_their_reasons():
     assert audited(leaky(), train_only=True).data.dropped == found.data.dropped
 
 
+def test_the_gaps_of_a_text_may_be_the_answer():
+    table = noise(why=[f"we left after {i} weeks as it was too dear" for i in range(300)])
+    table["why"] = table["why"].where(table["label"] == 1)
+    assert audited(table).data.dropped == {"why": "its gaps are the label"}
+
+
 def test_an_answer_stays_if_asked_for_or_alone():
     assert features(audited(leaky(), features=("code", "x0"))) == ["code", "x0"]
     assert "no other feature" in audited(leaky()[["code", "label"]]).findings[0]

@@ -29,15 +29,9 @@ def scattered(rows: int) -> Ints:
 
 
 def cells(data: Dataset, rows: Ints) -> tuple[Ints, Floats]:
-    """Some positions of features, and their values in these rows.
-
-    Text is left out, and so are all but the fullest columns of sparse data.
-    """
+    """Positions of features, and their values in these rows. Of sparse data, only the fullest."""
     if isinstance(data.X, np.ndarray):
-        if not data.texts:
-            return np.arange(data.X.shape[1]), data.X.take(rows, axis=0)
-        columns = np.flatnonzero([not feature.text for feature in data.schema.features])
-        return columns, data.X[np.ix_(rows, columns)]
+        return np.arange(data.X.shape[1]), data.X.take(rows, axis=0)
     part = data.X[rows]
     filled = np.bincount(part.indices, minlength=part.shape[1])
     columns = np.sort(np.argsort(-filled, kind="stable")[:SPARSE_COLUMNS])
@@ -51,8 +45,9 @@ def other_columns(data: Dataset) -> dict[str, Column]:
 
 def column_of(data: Dataset, name: str) -> Column:
     """The cells of a feature or of another column, before any was pooled."""
-    if name in (others := other_columns(data)):
-        return others[name]
+    for others in (data.aside, data.left_out):
+        if name in others:
+            return others[name]
     at = [feature.name for feature in data.schema.features].index(name)
     numbers = data.X[:, at] if isinstance(data.X, np.ndarray) else data.X[:, [at]].toarray()[:, 0]
     if (categories := data.schema.features[at].categories) is None:

@@ -33,7 +33,8 @@ class Stretches:
         kept = np.flatnonzero(firsts(hashes(sample)) == np.arange(len(order)))
         self.rows, self.y = order[kept], sample.y[kept]
         self.columns, self.cells = cells(sample, kept)
-        self.is_number = np.array([features[at].categories is None for at in self.columns], bool)
+        is_number = [feature.categories is None and not feature.text for feature in features]
+        self.is_number = np.array(is_number)[self.columns]
 
     def measurements(self, but: Bools | bool = False) -> Floats:
         """Some of the columns that hold many different numbers."""

@@ -38,6 +38,7 @@ REPEATED = 0.05  # of the rows; twice this where no name speaks for the column
 MOSTLY_REPEATED = 0.45  # for a feature: about two rows a value
 STRAYS = 0.1  # the share of subjects whose label may change
 ALIKE = 0.25
+MOST_TRIED = 100  # --features may leave out thousands of columns
 
 
 def find_subjects(data: Dataset) -> Subjects | None:
@@ -116,7 +117,7 @@ def _stem(data: Dataset, name: str, rows: Ints) -> str | None:
 def _by_label(data: Dataset, rows: Ints) -> Subjects | None:
     """A column of many values that each keep one label: words before numbers, the widest first."""
     y, tries, found = data.y[rows], len(data.schema.features), []
-    for name in dict.fromkeys([*other_columns(data), *_may_keep_label(data, rows)]):
+    for name in dict.fromkeys([*list(other_columns(data))[:MOST_TRIED], *_may_keep_label(data, rows)]):
         column = column_of(data, name)
         is_text = isinstance(column, Texts)
         if means_time(name) or may_count_time(name) or holds_dates(column):
@@ -140,14 +141,14 @@ def _by_label(data: Dataset, rows: Ints) -> Subjects | None:
 
 def _may_keep_label(data: Dataset, rows: Ints) -> list[str]:
     """A quick look at all features at once."""
-    if len(data.schema.features) < 2:
+    if len(features := data.schema.features) < 2:
         return []
     columns, sample = cells(data, rows)
     kept = np.flatnonzero(is_whole(sample[:20]) & (distinct(sample[:20]) > 2))
     kept = kept[distinct(sample[:GLANCE, kept]) > MANY]
     kept = keeping_labels(sample, data.y[rows], kept, STRAYS * _chance_of_a_break(data.y))
     kept = kept[distinct(sample[:, kept]) < len(rows) - MANY]
-    return [data.schema.features[at].name for at in columns[kept]]
+    return [features[at].name for at in columns[kept] if not features[at].text]
 
 
 def _keeps_label(codes: Ints, y: Ints, tries: int = 1) -> bool:
