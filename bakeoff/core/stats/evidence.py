@@ -14,7 +14,8 @@ from bakeoff.core.stats.criterion import Criterion
 from bakeoff.core.stats.metrics import ROW_BY_ROW, ratio
 
 MOST_BUNDLES, FEWEST_BUNDLES, MOST_CELLS = 1_000, 50, 500_000
-LEAST_TRAINING_SHARE = 0.5
+# Set by simulation, to keep false findings under 5%: see benchmarks/false_findings.py.
+LEAST_TRAINING_SHARE, MARGIN = 0.5, 1.2
 
 
 class Sampling:
@@ -30,7 +31,7 @@ class Sampling:
         unit = np.concatenate(units)
         times = np.bincount(np.concatenate([np.flatnonzero(np.bincount(u)) for u in units]))
         tested = np.flatnonzero(times)
-        self.units = len(tested)
+        self.grouped = bool(times.sum() < len(unit))
         self.times_tested = float(times @ times / times.sum())
         self.same_rows = self.times_tested == self.splits and not overlap
         # Repeats of the very same folds, as of periods in time, show no more of them.
@@ -41,9 +42,9 @@ class Sampling:
         self.row_share = min(_share_of_one(weights) * self.times_tested, self.unit_share)
         # Sums of independent units are independent, so a million rows can be 1,000 random bundles.
         most = np.clip(MOST_CELLS // self.splits, FEWEST_BUNDLES, MOST_BUNDLES)
-        self.bundles = min(self.units, int(most))
+        self.bundles = min(len(tested), int(most))
         bundle = np.zeros(len(times), dtype=np.int64)
-        bundle[tested] = np.random.RandomState(0).permutation(self.units) % self.bundles
+        bundle[tested] = np.random.RandomState(0).permutation(len(tested)) % self.bundles
         split = np.repeat(np.arange(self.splits), [len(u) for u in units])
         self._cells = split * self.bundles + bundle[unit]
 
@@ -127,7 +128,8 @@ class Evidence:
             unaveraged = times * single
             changing = (unaveraged - of_rows) * times / (times - 1)
             seen = np.clip(changing / overlap, 0.0, unaveraged)
-            assumed = np.maximum(seen, LEAST_TRAINING_SHARE * of_rows)
+            likely = unaveraged if sampling.grouped else seen  # groups hide much of the change
+            assumed = np.maximum(MARGIN * likely, LEAST_TRAINING_SHARE * of_rows)
         variance = of_rows + assumed + between_fits / fits
         # Welch and Satterthwaite's degrees of freedom.
         doubt = (of_rows + assumed) ** 2 / (units - 1) + (spread / fits) ** 2 / degrees

@@ -63,11 +63,7 @@ def _findings(evidence: Evidence, answers: list[list[Batch]], race: Race) -> lis
     if not sampling.same_rows:
         if splitter.options.significance == "corrected-t" or not sampling.overlap:
             return significance.corrected_t(evidence)
-    elif (
-        race.splits == 1
-        and evidence.criterion.name == "accuracy"
-        and sampling.units == len(first.y)
-    ):
+    elif race.splits == 1 and evidence.criterion.name == "accuracy" and not sampling.grouped:
         return significance.mcnemar((own[0].predicted == first.y for own in answers), len(first.y))
     return significance.on_predictions(evidence, f"t-test over {splitter.unit}s")
 

@@ -104,7 +104,7 @@ def test_the_variance_by_its_definition():
     between_fits = gaps.reshape(15, 20).mean(axis=1).var(ddof=1) - 5 * unaveraged
     assert between_fits > 0
     variance = evidence_of(rights, folds=5).of_gaps().variance[0, 1]
-    assert variance == pytest.approx(sampling + unaveraged + between_fits / 15)
+    assert variance == pytest.approx(sampling + 1.2 * unaveraged + between_fits / 15)
 
 
 @pytest.mark.parametrize(("repeats", "factor"), [(1, 2.0), (3, 1.5)])
@@ -121,8 +121,15 @@ def test_answers_that_change_with_the_training_rows_add_variance():
     changing = 4 * gaps.var(axis=0, ddof=1).mean() / 99
     assert 0.5 * sampling < changing < gaps.var() / 99
     assert evidence_of(rights, folds=5).of_gaps().variance[0, 1] == pytest.approx(
-        sampling + changing
+        sampling + 1.2 * changing
     )
+
+
+def test_groups_are_given_the_whole_of_the_training_variance():
+    rights = np.tile(coins(0, 2, 1, 20), (1, 3, 5))
+    sampling = np.var(1.0 * rights[0, 0] - rights[1, 0], ddof=1) / 100
+    evidence = evidence_of(rights.repeat(2, axis=2), np.arange(200) // 2, folds=5)
+    assert evidence.of_gaps().variance[0, 1] == pytest.approx(2.2 * sampling)
 
 
 def test_copies_within_a_group_add_no_evidence():
