@@ -14,6 +14,7 @@ from bakeoff.core.contract.trace import Trace
 from bakeoff.core.numeric.arrays import Floats, Ints, Matrix, is_sparse, read_only
 from bakeoff.core.numeric.kernels import blocks
 from bakeoff.core.numeric.machine import is_compiling, machine_code
+from bakeoff.core.numeric.reads import is_ours
 from bakeoff.core.numeric.rows import add_row, dot, packed, row_at
 
 Init: TypeAlias = Annotated[
@@ -59,6 +60,7 @@ def online(
     # Pausing is safe only where bakeoff itself takes what is yielded; its epochs say when.
     shared = getattr(epochs, "shared", False)
     for order in epochs:
+        walk.refresh()
         rows, left = np.ascontiguousarray(order, dtype=np.int64), walk.updates_left
         if pick == "random":
             rows, steps, settled = walk.at_random(rows, _needed(rng, "pick=random"))
@@ -142,18 +144,29 @@ class Walk:
             raise ContractError(f"X of shape {self.X.shape} does not match y of {self.y.shape}")
         self.rows_of_X = packed(self.X) if is_sparse(X) else self.X
         self.w, self.updates_left = first_weights(init, self.X, rng), updates_left
-        self.always, self.loop, self.arguments = bool(always), _loop_of(rule), arguments
-        self.notes = () if not is_compiling(X) or self._compile() else NOT_COMPILED
+        self.always, self.plain = bool(always), (_loop_of(rule), arguments)
+        self.compiling, self.may_change = is_compiling(X), not is_ours(rule)
+        self._choose_loop()
 
-    def _compile(self) -> bool:
+    def _choose_loop(self) -> None:
+        compiled = self.compiling and self._compiled()
+        self.loop, self.arguments = compiled or self.plain
+        self.notes = NOT_COMPILED if self.compiling and not compiled else ()
+
+    def _compiled(self) -> tuple[Callable[..., tuple[int, int]], tuple[Any, ...]] | None:
+        loop, given = self.plain
         # In numba's whole numbers 2 ** -1 is 0, so they stay whole only if the rule needs that.
-        floats = tuple(float(value) if type(value) is int else value for value in self.arguments)
+        floats = tuple(float(value) if type(value) is int else value for value in given)
         like = (self.rows_of_X, self.y, read_only(np.arange(0)), self.w, self.w, 0, True)
-        for arguments in (floats, self.arguments):
-            if code := machine_code(self.loop, (*like, arguments)):
-                self.loop, self.arguments = code, arguments
-                return True
-        return False
+        for arguments in (floats, given):
+            if code := machine_code(loop, (*like, arguments)):
+                return code, arguments
+        return None
+
+    def refresh(self) -> None:
+        """Between epochs a learner may change what its rule reads, such as a falling rate."""
+        if self.may_change:
+            self._choose_loop()
 
     def _run(self, rows: Ints, w: Floats, steps: Floats, most: int) -> tuple[int, int]:
         return self.loop(self.rows_of_X, self.y, rows, w, steps, most, self.always, self.arguments)

@@ -24,7 +24,8 @@ def compile_for(function: Callable[..., Any], arguments: Sequence[Any]) -> Any:
     """The machine code for arguments like these, or None if numba cannot make any."""
     if numba.config.DISABLE_JIT:
         return None
-    with warnings.catch_warnings(action="ignore"), suppress(Exception):  # numba raises any kind
+    quiet = warnings.catch_warnings(action="ignore", category=numba.NumbaWarning)
+    with quiet, suppress(Exception):  # numba raises errors of any kind
         signature = tuple(map(numba.typeof, arguments))
         if _is_all_ours(function):
             with suppress(RuntimeError, OSError):  # no folder can take the cache

@@ -43,6 +43,8 @@ def fingerprint(function: Any, callers: tuple[Any, ...] = ()) -> str:
     code, callers = function.__code__, (*callers, function)
     if not is_ours(function):
         found = (*_defaults(function), *reads(function).values())
+        if _assigns_outside(code):
+            raise Uncompilable  # numba would assign to a copy
         if int in map(type, found) and _has_variable_power(code):
             raise Uncompilable  # in numba's whole numbers 2 ** -1 is 0
         return _digest(code, found, callers)
@@ -103,6 +105,17 @@ def _described(value: Any, names: tuple[str, ...], callers: tuple[Any, ...]) -> 
     raise Uncompilable
 
 
+@lru_cache(maxsize=256)
+def _assigns_outside(code: CodeType) -> bool:
+    return any(
+        step.opname == "STORE_GLOBAL"
+        or (step.opname == "STORE_DEREF" and step.argval in code.co_freevars)
+        for part in _with_inner(code)
+        for step in dis.get_instructions(part)
+    )
+
+
+@lru_cache(maxsize=256)
 def _has_variable_power(code: CodeType) -> bool:
     return any(
         second.argrepr in ("**", "**=") and not first.opname.endswith(("CONST", "SMALL_INT"))

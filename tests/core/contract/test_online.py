@@ -156,3 +156,27 @@ def test_a_learner_that_only_hands_on_its_rows_takes_sparse_ones():
 
     inputs = [each.profile.input for each in (hands_on, measures, changes)]
     assert inputs == ["sparse", "dense", "dense"]
+
+
+def test_a_rule_may_count_its_calls():
+    def counting():
+        calls = 0
+
+        def rule(score, label):
+            nonlocal calls
+            calls += 1
+            return (label - score) / (10 + calls)
+
+        return rule
+
+    with kernels.compiling():
+        assert traced(online(counting(), X, Y, EPOCHS)) == pytest.approx(by_hand(counting()))
+
+
+def test_what_a_rule_reads_may_change_between_epochs():
+    rate, steps = 1.0, []
+    with kernels.compiling():
+        for step in online(lambda score, label: rate, X, Y, EPOCHS[:2]):
+            steps.append((set(step.trace.steps), step.notes))
+            rate /= 2
+    assert steps == [({1.0}, ()), ({0.5}, ())]

@@ -9,6 +9,8 @@ from scipy.sparse import csr_array
 from bakeoff import Linear
 from bakeoff.core.contract.models import OneVsOne, OneVsRest, decide, lines_of
 from bakeoff.core.numeric import kernels
+from bakeoff.core.numeric.machine import machine_code
+from bakeoff.core.numeric.orders import permutations
 from bakeoff.plugins.learners import LEARNERS, adaline, perceptron, pocket
 
 RANDOM = np.random.default_rng(0)
@@ -45,6 +47,25 @@ def history(learner, X, compiling, **settings):
 def test_the_same_weights(learner, settings, compiling):
     sparse, dense = (history(learner, rows, compiling, **settings) for rows in (csr_array(X), X))
     np.testing.assert_allclose(sparse, dense, atol=1e-12)
+
+
+def test_every_loop_compiles(monkeypatch):
+    made = []
+
+    def noted(*arguments):
+        made.append(machine_code(*arguments))
+        return made[-1]
+
+    for module in ("numeric.machine", "contract.online"):
+        monkeypatch.setattr(f"bakeoff.core.{module}.machine_code", noted)
+    for rows in (X, csr_array(X)):
+        for learner in TAKE_SPARSE:
+            history(learner, rows, True)
+        history(adaline, rows, True, batch=16)
+    with kernels.compiling():
+        next(permutations(9, (0,), 0))
+        kernels.rescale(X, X[0], X[1], np.empty_like(X))
+    assert made and None not in made
 
 
 def test_long_indices_and_short_numbers():
