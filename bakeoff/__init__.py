@@ -7,7 +7,7 @@ from bakeoff.core.contract.errors import InputError
 from bakeoff.core.contract.learner import Epochs, Learner, Step, Steps, Update, learner
 from bakeoff.core.contract.models import Linear
 from bakeoff.core.contract.nonlinear import ConstantModel, KernelModel, VotedModel
-from bakeoff.core.contract.online import Init, MaxUpdates, Pick, first_weights, online
+from bakeoff.core.contract.online import Init, MaxUpdates, OnlineStep, Pick, first_weights, online
 from bakeoff.core.contract.parameters import Allowed, Rate
 from bakeoff.core.contract.trace import Trace
 from bakeoff.core.numeric.arrays import Floats, Ints, Matrix
@@ -40,6 +40,7 @@ __all__ = [
     "Linear",
     "Matrix",
     "MaxUpdates",
+    "OnlineStep",
     "Pick",
     "Preset",
     "Rate",

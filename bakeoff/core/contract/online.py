@@ -47,11 +47,13 @@ def online(
     rng: np.random.Generator | None = None,
     loss: LossFunction | None = None,
     always: bool = False,
-) -> Iterator[OnlineStep]:
+    then: Callable[[OnlineStep], Step] = lambda step: step,
+) -> Iterator[Step]:
     """For each row, `w += rule(score, label, *arguments) * x`. Yields a `Step` an epoch.
 
     A step of 0 is no update, and an epoch without an update is the last, unless `always` says
-    that every row makes one. `pick="random"` and a random `init` need `rng`.
+    that every row makes one. `pick="random"` and a random `init` need `rng`. `then` may change
+    each step before it is yielded.
     """
     if pick not in ("next", "random"):
         raise ContractError(f"pick is next or random, not {pick!r}")
@@ -70,7 +72,7 @@ def online(
         trace = Trace(walk.X, model, rows[: len(steps)], steps, always)
         model, updates = Linear.of(walk.w), left - walk.updates_left
         stop: Stop | None = "converged" if settled else None if walk.updates_left else "budget"
-        yield OnlineStep(model, updates, loss, stop, walk.notes, trace, start)
+        yield then(OnlineStep(model, updates, loss, stop, walk.notes, trace, start))
         if stop:
             return
 

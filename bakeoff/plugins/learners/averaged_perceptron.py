@@ -2,7 +2,19 @@
 
 import numpy as np
 
-from bakeoff import Epochs, Floats, Linear, Matrix, Rate, Steps, Trace, learner, online
+from bakeoff import (
+    Epochs,
+    Floats,
+    Linear,
+    Matrix,
+    OnlineStep,
+    Rate,
+    Step,
+    Steps,
+    Trace,
+    learner,
+    online,
+)
 from bakeoff.plugins.learners.perceptron import RULES, Rule
 
 
@@ -16,10 +28,13 @@ def averaged_perceptron(
     Machine Learning 37(3), 1999.
     """
     total, visits = np.zeros(X.shape[1] + 1), 0
-    for step in online(RULES[rule], X, y, epochs, eta):
-        total += summed(step.trace, X)
-        visits += step.trace.visits
-        yield step.replace(model=Linear.of(total / max(visits, 1)))
+
+    def average(step: OnlineStep) -> Step:
+        nonlocal total, visits
+        total, visits = total + summed(step.trace, X), visits + step.trace.visits
+        return step.replace(model=Linear.of(total / max(visits, 1)))
+
+    yield from online(RULES[rule], X, y, epochs, eta, then=average)
 
 
 def summed(trace: Trace, X: Matrix) -> Floats:

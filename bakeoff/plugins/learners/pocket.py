@@ -1,8 +1,9 @@
 """Gallant's pocket algorithm."""
 
+import math
 from collections.abc import Iterator
 from copy import copy
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -13,8 +14,10 @@ from bakeoff import (
     Linear,
     Matrix,
     MaxUpdates,
+    OnlineStep,
     Pick,
     Rate,
+    Step,
     Steps,
     Trace,
     Update,
@@ -30,18 +33,30 @@ MAX_ROWS_CHECKED_EACH_UPDATE = 2_000  # above it, check=auto would make the time
 class Pocket:
     """Holds the first weights of fewest training errors."""
 
-    def __init__(self, X: Matrix, y: Floats, start: Linear) -> None:
-        self.X, self.positive, self.errors = X, y > 0.0, len(y) + 1
-        self.offer(start)
+    def __init__(self, X: Matrix, y: Floats, check: str) -> None:
+        self.X, self.positive, self.errors, self.notes = X, y > 0.0, math.inf, []
+        if check == "auto":
+            check = "update" if len(y) <= MAX_ROWS_CHECKED_EACH_UPDATE else "epoch"
+            self.notes = [f"checked its pocket after every {check}"]
+        self.sieve = sieve_for(X, y) if check == "update" else None
 
     def offer(self, model: Linear) -> None:
-        errors = int(np.count_nonzero((model(self.X) >= 0.0) != self.positive))
+        errors = np.count_nonzero((model(self.X) >= 0.0) != self.positive)
         if errors < self.errors:
-            self.model, self.errors = model, errors
+            self.model, self.errors = model, int(errors)
 
-    def replay(self, trace: Trace, each_update: bool) -> Iterator[Update]:
+    def keep_best(self, step: OnlineStep) -> Step:
+        if self.errors == math.inf:
+            self.offer(step.start)
+        trace = copy(self).replay(step.trace)
+        # The sieve passes the weights after each update, less those that are sure to lose.
+        for model in self.sieve.contenders(step.trace, self) if self.sieve else [step.model]:
+            self.offer(model)
+        return step.replace(model=self.model, trace=trace, notes=self.notes)
+
+    def replay(self, trace: Trace) -> Iterator[Update]:
         for number, update in enumerate(trace, 1):
-            if each_update or number == len(trace.rows):
+            if self.sieve or number == len(trace.rows):
                 self.offer(update.model)
             yield update._replace(kept=self.model)
 
@@ -65,17 +80,5 @@ def pocket(
     S. I. Gallant, "Perceptron-based learning algorithms", IEEE Transactions on Neural
     Networks 1(2), 1990.
     """
-    notes = []
-    if check == "auto":
-        check = "update" if len(y) <= MAX_ROWS_CHECKED_EACH_UPDATE else "epoch"
-        notes = [f"checked its pocket after every {check}"]
-    best, sieve = None, sieve_for(X, y) if check == "update" else None
-    for step in online(
-        RULES[rule], X, y, epochs, eta, init=init, pick=pick, max_updates=max_updates, rng=rng
-    ):
-        best = best or Pocket(X, y, step.start)
-        trace = copy(best).replay(step.trace, check == "update")
-        # The sieve passes the weights after each update, less those that are sure to lose.
-        for model in sieve.contenders(step.trace, best) if sieve else [step.model]:
-            best.offer(model)
-        yield step.replace(model=best.model, trace=trace, notes=notes)
+    options: dict[str, Any] = {"init": init, "pick": pick, "max_updates": max_updates, "rng": rng}
+    yield from online(RULES[rule], X, y, epochs, eta, **options, then=Pocket(X, y, check).keep_best)

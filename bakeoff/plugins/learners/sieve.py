@@ -16,7 +16,7 @@ ROUNDING = 1e-10  # far more than sums in double precision lose
 
 
 class Holder(Protocol):
-    errors: int  # those to beat, which fall as contenders are tried
+    errors: float  # those to beat, which fall as contenders are tried
 
 
 def sieve_for(X: Matrix, y: Floats) -> "DenseSieve | SparseSieve":
@@ -43,7 +43,7 @@ class DenseSieve:
                 if at_least[index] < best.errors:
                     yield Linear.of(candidates[index])
 
-    def sure_errors(self, candidates: Floats, enough: int) -> Ints:
+    def sure_errors(self, candidates: Floats, enough: float) -> Ints:
         """A lower bound on each candidate's errors; counting stops at `enough`."""
         directions = _directions(candidates)
         self._sort_rows(directions)

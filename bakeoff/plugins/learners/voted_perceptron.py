@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bakeoff import Epochs, Floats, Rate, Steps, VotedModel, learner, online
+from bakeoff import Epochs, Floats, OnlineStep, Rate, Step, Steps, VotedModel, learner, online
 from bakeoff.plugins.learners.perceptron import RULES, Rule
 
 
@@ -19,6 +19,10 @@ def voted_perceptron(
     Machine Learning 37(3), 1999.
     """
     model = VotedModel(np.empty((0, X.shape[1] + 1)), [])
-    for step in online(RULES[rule], X, y, epochs, eta):
+
+    def vote(step: OnlineStep) -> Step:
+        nonlocal model
         model = model.joined_by(*step.trace.lifetimes())
-        yield step.replace(model=model)
+        return step.replace(model=model)
+
+    yield from online(RULES[rule], X, y, epochs, eta, then=vote)

@@ -175,8 +175,12 @@ def test_a_rule_may_count_its_calls():
 
 def test_what_a_rule_reads_may_change_between_epochs():
     rate, steps = 1.0, []
+
+    def rule(score, label):
+        return rate
+
     with kernels.compiling():
-        for step in online(lambda score, label: rate, X, Y, EPOCHS[:2]):
+        for step in online(rule, X, Y, EPOCHS[:2]):
             steps.append((set(step.trace.steps), step.notes))
             rate /= 2
     assert steps == [({1.0}, ()), ({0.5}, ())]

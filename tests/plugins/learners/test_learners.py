@@ -235,3 +235,7 @@ def test_the_baseline_gives_the_commonest_class_and_the_shares(y, answer):
     assert step.model.probabilities(X) == pytest.approx(
         DummyClassifier().fit(X, y).predict_proba(X)
     )
+
+
+def test_the_default_learners_let_classes_take_turns():
+    assert perceptron.pauses and adaline.pauses and pocket.pauses
