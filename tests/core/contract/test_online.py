@@ -9,7 +9,7 @@ import pytest
 from bakeoff import Linear, learner, online
 from bakeoff.core.contract.learner import PAUSE
 from bakeoff.core.contract.models import ContractError
-from bakeoff.core.contract.online import NOT_COMPILED
+from bakeoff.core.contract.walk import NOT_COMPILED
 from bakeoff.core.numeric import kernels
 
 RANDOM = np.random.default_rng(0)
@@ -112,9 +112,7 @@ def test_it_pauses_between_blocks_only_where_the_epochs_are_shared(monkeypatch, 
     class Shared(list):
         shared = True
 
-    monkeypatch.setattr(
-        "bakeoff.core.contract.online.blocks", lambda *_: kernels.blocks(30, 1 << 16)
-    )
+    monkeypatch.setattr("bakeoff.core.contract.walk.blocks", lambda *_: kernels.blocks(30, 1 << 16))
     alone, shared = (
         list(online(narrow, X, Y, epochs, 0.1, 1.0, max_updates=max_updates))
         for epochs in (EPOCHS, Shared(EPOCHS))

@@ -56,7 +56,7 @@ def test_every_loop_compiles(monkeypatch):
         made.append(machine_code(*arguments))
         return made[-1]
 
-    for module in ("numeric.machine", "contract.online"):
+    for module in ("numeric.machine", "contract.walk"):
         monkeypatch.setattr(f"bakeoff.core.{module}.machine_code", noted)
     for rows in (X, csr_array(X)):
         for learner in TAKE_SPARSE:
