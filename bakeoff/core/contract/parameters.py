@@ -28,7 +28,7 @@ class Allowed(Struct, frozen=True):
     above: float | None = None
     at_least: float | None = None
     at_most: float | None = None
-    unit: str | None = None  # a word that may follow a number: 0.1auto is a tenth of auto
+    multiples: bool = False  # of a word are allowed too: auto*10, auto/10
 
     def __str__(self) -> str:
         nouns = {
@@ -47,8 +47,8 @@ class Allowed(Struct, frozen=True):
         for word in self.words:
             if isinstance(value, str | None) and str(value).casefold() == word.casefold():
                 return None if word == "none" and self.kind != "word" else word
-        if self.unit and isinstance(value, str) and value.endswith(self.unit):
-            return f"{self._number(value.removesuffix(self.unit)):.15g}{self.unit}"
+        if self.multiples and (found := re.fullmatch(r"(\w+)([*/])(.+)", str(value))):
+            return f"{self.convert(found[1])}{found[2]}{self._number(found[3]):.15g}"
         if self.kind == "numbers":
             parts = value if isinstance(value, Iterable) else [value]
             return tuple(map(self._number, value.split() if isinstance(value, str) else parts))

@@ -18,7 +18,7 @@ def mean_squared_error(y: Floats, scores: Floats) -> float:
     return float(np.einsum("i,i", gaps, gaps)) / len(y)
 
 
-@learner(sparse=True, space={"eta": ["auto", "0.1auto", "0.01auto"]})
+@learner(sparse=True, space={"eta": ["auto", "auto/10", "auto/100"]})
 def adaline(
     X: Matrix,
     y: Floats,

@@ -13,7 +13,7 @@ from bakeoff.plugins.learners.rates import RateOrAuto, resolved
 COEFFICIENTS_SHOWN = 30
 
 
-@learner(max_rows=5_000, space={"gamma": ["auto", "0.1auto", "10auto"]})
+@learner(max_rows=5_000, space={"gamma": ["auto", "auto/10", "auto*10"]})
 def kernel_perceptron(
     X: Floats,
     y: Floats,

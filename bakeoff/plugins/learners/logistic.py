@@ -18,7 +18,7 @@ def log_loss(y: Floats, scores: Floats) -> float:
     return float(np.logaddexp(0.0, -y * scores).mean())
 
 
-@learner(sparse=True, log_odds=True, space={"eta": ["auto", "0.1auto", "0.01auto"]})
+@learner(sparse=True, log_odds=True, space={"eta": ["auto", "auto/10", "auto/100"]})
 def logistic(
     X: Matrix,
     y: Floats,

@@ -8,14 +8,17 @@ import numpy as np
 
 from bakeoff import Allowed, Floats, Matrix
 
-RateOrAuto: TypeAlias = Annotated[float | str, Allowed("number", ("auto",), above=0, unit="auto")]
+RateOrAuto: TypeAlias = Annotated[
+    float | str, Allowed("number", ("auto",), above=0, multiples=True)
+]
 
 
 def resolved(value: RateOrAuto, auto: Callable[[], float]) -> float:
-    """A number as it is, `auto` as what that function gives, and `0.1auto` as a tenth of it."""
-    if isinstance(value, str):
-        return float(value.removesuffix("auto") or 1) * auto()
-    return float(value)
+    """A number as it is, and `auto`, `auto*10` or `auto/10` by what that function gives."""
+    if not isinstance(value, str):
+        return float(value)
+    sign, number = value[4:5], float(value[5:] or 1)
+    return auto() / number if sign == "/" else auto() * number
 
 
 def safe_rate(X: Matrix, batch: int) -> float:

@@ -207,15 +207,16 @@ def test_the_pocket_keeps_its_weights_on_a_tie(check):
     assert line(model).tolist() == [[0.25, 0.5]]
 
 
-def test_a_multiple_of_auto():
+@pytest.mark.parametrize("same", [("auto*10", 2.5), ("auto/10", 0.025)])
+def test_a_multiple_of_auto(same):
     X, y = noisy(width=4)
     as_multiple, as_number = (
         Classifier(f"kernel-perceptron:gamma={gamma}", epochs=2).fit(X, y).decision_function(X)
-        for gamma in ("10auto", 2.5)
+        for gamma in same
     )
     assert as_multiple.tolist() == as_number.tolist()
     with pytest.raises(bakeoff.InputError, match="above 0"):
-        Classifier("adaline:eta=-1auto").fit(X, y)
+        Classifier("adaline:eta=auto/0").fit(X, y)
 
 
 @pytest.mark.parametrize("learner", LEARNERS, ids=repr)
