@@ -14,14 +14,17 @@ from contextlib import contextmanager, redirect_stdout
 from typing import Annotated, Any, NoReturn
 
 import typer
+from msgspec.structs import replace
 
-from bakeoff.core.commands.outputs import Outputs, may_draw
+from bakeoff.core.commands.outputs import Outputs
 from bakeoff.core.commands.recipes import DEFAULT_RECIPE
 from bakeoff.core.commands.session import Session, open_session
 from bakeoff.core.commands.settings import OPTIONS, Option
 from bakeoff.core.contract.errors import InputError
+from bakeoff.core.data.label import UndecidedLabel
 from bakeoff.core.results.document import Document
 from bakeoff.core.results.options import (
+    APART,
     COLUMNS,
     COMPARING,
     DEFAULT_TIMEOUT,
@@ -31,6 +34,7 @@ from bakeoff.core.results.options import (
     READING,
     RUNNING,
     SHORT_TIMEOUT,
+    STUDY,
     TRAINING,
     Flag,
     Words,
@@ -40,7 +44,8 @@ from bakeoff.plugins.reports.terminal import show, show_blocks
 from bakeoff.plugins.reports.text import printable
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
-OUTPUTS = ("format", "out", "plots")
+OUTPUTS = ("format", "out", "plots", "force")
+CHOICES_SHOWN = 9
 RECIPE = Option("recipe", str, None, Flag(RUNNING, "NAME_OR_TOML", "Saved options. Flags win."))
 
 Command = Callable[..., None]
@@ -86,7 +91,8 @@ def _parameter(option: Option, default: Any) -> inspect.Parameter:
         rich_help_panel=option.flag.panel,
         show_default=False,
     )
-    kind = list[str] if option.is_repeated else str if option.kind == Words else option.kind
+    is_list = option.is_repeated or option.name == "against"  # so that a second can be refused
+    kind = list[str] if is_list else str if option.kind == Words else option.kind
     annotation = Annotated[kind | None, declared]  # type: ignore[valid-type]
     keyword = inspect.Parameter.KEYWORD_ONLY
     return inspect.Parameter(option.name, keyword, default=None, annotation=annotation)
@@ -106,7 +112,19 @@ def start(
         typer.echo(context.get_help())
 
 
-@command("compare", LEARNERS, COMPARING, TRAINING, COLUMNS, READING, RUNNING, *OUTPUTS)
+@command(
+    "compare",
+    LEARNERS,
+    COMPARING,
+    APART,
+    TRAINING,
+    COLUMNS,
+    READING,
+    RUNNING,
+    STUDY,
+    *OUTPUTS,
+    "save",
+)
 def compare_command(data: Data = None, **given: Any) -> None:
     """Compare learners: a table, a verdict and error curves. Without DATA, the Iris tutorial."""
     from bakeoff.core.commands.comparison import compare
@@ -116,7 +134,19 @@ def compare_command(data: Data = None, **given: Any) -> None:
     _report(compare, given | {"data": data})
 
 
-@command("train", LEARNERS, TRAINING, COLUMNS, READING, RUNNING, *OUTPUTS, "save")
+@command(
+    "train",
+    LEARNERS,
+    "metric",
+    "sweep",
+    APART,
+    TRAINING,
+    COLUMNS,
+    READING,
+    RUNNING,
+    *OUTPUTS,
+    "save",
+)
 def train_command(data: Data = None, **given: Any) -> None:
     """Train one learner on all rows, and show its weights or every update."""
     from bakeoff.core.commands.train import train
@@ -133,7 +163,8 @@ def predict_command(
 ) -> None:
     """Apply a saved model, and print a CSV of its predictions."""
     from bakeoff.core.commands.predict import predict
-    from bakeoff.core.results.storage import check_outputs, write_atomically
+    from bakeoff.core.results.overwriting import check_outputs
+    from bakeoff.core.results.storage import write_atomically
     from bakeoff.plugins.reports.catalogue import predictions_csv
 
     check_outputs([out] if out else [], [model, data])
@@ -147,7 +178,7 @@ def predict_command(
         _emit(predictions_csv(predictions))
 
 
-@command("inspect", COLUMNS, READING, "plugins", "recipe", *OUTPUTS)
+@command("inspect", APART, COLUMNS, READING, "plugins", "recipe", *OUTPUTS)
 def inspect_command(data: Data = None, **given: Any) -> None:
     """Show how data is read: its columns, its classes, and whether a line separates them."""
     from bakeoff.core.commands.inspection import inspect_data
@@ -181,7 +212,10 @@ def report_command(
     **GRADING_DEFAULTS,
 )
 def grade_command(
-    files: Annotated[list[str], typer.Argument(help="Python files, each with a learner.")],
+    files: Annotated[
+        list[str],
+        typer.Argument(help="Python files, notebooks, folders, or a Canvas or Moodle zip."),
+    ],
     **given: Any,
 ) -> None:
     """Find the first step at which each submission differs from a reference learner."""
@@ -252,6 +286,9 @@ def _session(
     given: dict[str, Any], timeout: float = DEFAULT_TIMEOUT, defaults: dict[str, Any] | None = None
 ) -> Iterator[Session]:
     """Whatever a plugin prints meanwhile stays off standard output."""
+    if len(against := given.get("against") or ()) > 1:
+        raise InputError(f"--against takes one reference, not {len(against)}")
+    given = given | {"against": against[0] if against else None}
     with (
         redirect_stdout(sys.stderr),
         open_session(given, defaults, timeout) as session,
@@ -269,12 +306,9 @@ def _report(
     judge: bool = True,
 ) -> None:
     with _session(given, timeout, defaults) as session:
-        to, inputs = session.destination, [*session.inputs, *(also_reads or ())]
-        report = session.registry.find_report((to.format or "terminal").lower())
-        outputs = Outputs(session.registry, to.out, to.plots, inputs, [to.save] if to.save else [])
-        session.draws = outputs.draws or may_draw(report)
-        with progress_bar() as session.progress:
-            document = make(session)
+        session.inputs += also_reads or []
+        outputs = Outputs.of(session)
+        report, document = outputs.shown, _made(make, session)
         interrupted = session.workers.cancel.is_set()
         text = None if report.name == "terminal" else report.render(document)
     try:
@@ -290,18 +324,50 @@ def _report(
         _say_guesses(document)
     if interrupted:
         raise typer.Exit(INTERRUPTED)
-    if judge and any(result.status not in ("ok", "diverged") for result in document.results):
+    failed = any(result.status not in ("ok", "diverged") for result in document.results)
+    unsaved = session.destination.save and not session.saved and document.kind == "compare"
+    if judge and (failed or unsaved or document.unread):
         raise typer.Exit(FAILED)
+
+
+def _made(make: Callable[[Session], Document], session: Session) -> Document:
+    """On a terminal, a label that is in doubt is asked for."""
+    try:
+        with progress_bar() as session.progress:
+            return make(session)
+    except UndecidedLabel as doubt:
+        can_ask = sys.stdin.isatty() and sys.stderr.isatty() and len(session.options.data) == 1
+        if not (can_ask and doubt.candidates and os.path.isfile(session.options.data[0])):
+            raise
+        session.options = replace(session.options, target=_ask_for_label(doubt))
+    return _made(make, session)
+
+
+def _ask_for_label(doubt: UndecidedLabel) -> str:
+    names = doubt.candidates[:CHOICES_SHOWN]
+    _say("Which column is the label, the one to predict?")
+    for number, name in enumerate(names, 1):
+        _say(f"  {number}  {name}  ({doubt.descriptions[name]})"[:200])
+    answer = str(typer.prompt("Its number here, or any column's name", default="1", err=True))
+    numbered = {str(number): name for number, name in enumerate(names, 1)}
+    return numbered.get(answer.strip(), answer.strip())
 
 
 def _say_guesses(document: Document) -> None:
     for data in document.datasets if document.kind != "grade" else ():
-        positive = f"; +1 is {list(data.classes)[1]}" if len(data.classes) == 2 else ""
+        positive = f"; the positive class is {data.positive}" if data.positive else ""
         dropped = [f"Dropped {column}: {reason}." for column, reason in data.dropped.items()]
         _say(
-            " ".join([f"{data.name}: the label is {data.target}{positive}.", *dropped, *data.notes])
+            " ".join(
+                [
+                    f"{data.name}: the label is {data.target}{positive}.",
+                    *dropped,
+                    *data.notes,
+                    *data.findings,
+                ]
+            )
         )
-    for note in document.notes:
+    for note in (*document.notes, *document.unread.values()):
         _say(note)
 
 
@@ -337,7 +403,7 @@ def main() -> None:
         sys.exit(app(prog_name="bakeoff", standalone_mode=False))
     except InputError as error:
         _refuse(str(error))
-    except typer.Abort:
+    except (typer.Abort, KeyboardInterrupt):
         sys.exit(INTERRUPTED)
     except typer.TyperException as error:
         _refuse(" ".join(error.format_message().split()))

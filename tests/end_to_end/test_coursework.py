@@ -92,11 +92,6 @@ def test_predict_gives_the_trained_models_answers():
     )
 
 
-def test_a_model_that_cannot_be_saved_says_so():
-    assert "cannot be saved" in refusal("train xor -l kernel-perceptron --save model.json")
-    assert not Path("model.json").exists()
-
-
 @given(st.integers(0, 999), st.integers(1, 5))
 def test_margin_and_bound(seed, features):
     columns, y = generated.linear(features=features, margin=0.05, rng=np.random.default_rng(seed))

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from support.running import ROOT, run
 
-PAGES = ["plugins", "coursework", "comparing", "learners", "reports"]
+PAGES = ["data", "plugins", "coursework", "comparing", "learners", "reports"]
 
 
 def stand_ins_for_course_files():

@@ -1,100 +1,155 @@
-"""`bakeoff.compare` for Python callers: the command's own code path, with its result."""
+"""The commands for Python callers. Each takes the command's own path, with objects for names."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
-import msgspec
-
-from bakeoff.core.commands import comparison
+from bakeoff.core.commands import comparison, inspection
+from bakeoff.core.commands import train as training
+from bakeoff.core.commands.keywords import (
+    CompareKeywords,
+    DataKeywords,
+    GradeKeywords,
+    Place,
+    TrainKeywords,
+)
 from bakeoff.core.commands.outputs import Outputs
 from bakeoff.core.commands.recipes import DEFAULT_RECIPE
-from bakeoff.core.commands.session import open_session
+from bakeoff.core.commands.result import Remains, Winner
+from bakeoff.core.commands.result import Result as Result
+from bakeoff.core.commands.saved_results import read_result
+from bakeoff.core.commands.session import Objects, Session, open_session
 from bakeoff.core.contract.errors import InputError
 from bakeoff.core.data.in_memory import table_from
-from bakeoff.core.data.table import Table
+from bakeoff.core.registry.choosing import Wanted
 from bakeoff.core.registry.registry import Registry
+from bakeoff.core.registry.workers import Workers
 from bakeoff.core.results.document import Document
-from bakeoff.core.results.storage import document_json
+from bakeoff.core.results.options import GRADING_DEFAULTS, SHORT_TIMEOUT
+from bakeoff.core.results.storage import kind_of
 
 if TYPE_CHECKING:
-    import pandas
+    from bakeoff.core.commands.model import TrainedModel
 
 
-class Result:
-    """A finished comparison. `document` holds all of it, field for field as in the JSON."""
-
-    def __init__(self, document: Document, registry: Registry, inputs: list[str | Path]) -> None:
-        self.document, self._registry = document, registry
-        self._inputs = [Path(path).resolve() for path in inputs]
-
-    def to_dict(self) -> dict[str, Any]:
-        parsed: dict[str, Any] = msgspec.json.decode(document_json(self.document))
-        return parsed
-
-    def to_frame(self) -> "pandas.DataFrame":
-        """A row for each dataset and learner, with every metric's mean and spread."""
-        import pandas
-
-        rows = []
-        for result in self.document.results:
-            row = {key: getattr(result, key) for key in ("dataset", "learner", "status", "rank")}
-            for name, spread in (result.metrics or {}).items():
-                row |= {name: spread.mean, f"{name}_std": spread.std}
-            for key in ("train_error", "epochs", "updates", "seconds"):
-                row[key] = pandas.Series([getattr(r, key) for r in result.runs], dtype=float).mean()
-            rows.append(row | {"reason": result.reason})
-        return pandas.DataFrame(rows).astype({"rank": "Int64"})
-
-    def save(self, path: str | Path) -> None:
-        """Write the report that the extension names: .json, .html, .md, .csv, .tex, .png ..."""
-        Outputs(self._registry, [path], None, self._inputs).write(self.document)
-
-    def plot(self) -> Any:
-        """A matplotlib figure of the data, the curves and the decision regions."""
-        return self._registry.find_report("matplotlib").render(self.document)
-
-    def __repr__(self) -> str:
-        return str(self._registry.find_report("terminal").render(self.document))
-
-    def _repr_html_(self) -> str:
-        return str(self._registry.find_report("notebook").render(self.document))
-
-
-def compare(data: Any = None, y: Any = None, *, learners: Any = None, **options: Any) -> Result:
-    """Compare learners on a dataset's name, a path, a DataFrame, or arrays `X` and `y`.
+def compare(
+    data: Any = None, y: Any = None, *, learners: Any = None, **options: Unpack[CompareKeywords]
+) -> Result:
+    """Compare learners on a dataset's name, a path, a list of those, a frame, or `X` and `y`.
 
     `learners` holds specs such as "pocket:eta=0.1", `@learner` functions, fit/predict classes and
     scikit-learn estimators; a dict gives them labels. Options are named as the command's flags.
     Learners run in this process unless `timeout` is given.
     """
+    remains, usual = Remains(), {"recipe": DEFAULT_RECIPE} if data is None else {}
+    with _opened(data, y, learners, usual | _set(options)) as (session, outputs):
+        session.keeps = "fitted"
+        return _result(session, outputs, comparison.compare(session, remains.add), remains)
+
+
+def train(
+    data: Any = None, y: Any = None, *, learner: Any = None, **options: Unpack[TrainKeywords]
+) -> "TrainedModel":
+    """Train one learner on all rows. The model has `predict`, `predict_proba` and `save`."""
+    from bakeoff.core.commands.model import TrainedModel
+    from bakeoff.core.fit.saving import model_from
+
+    with _opened(data, y, None if learner is None else [learner], options) as (session, outputs):
+        document, tally = training.trained(session, wants_model=True)
+        _result(session, outputs, document)
+    (found,) = document.results
+    if found.status != "ok":
+        raise InputError(f"{found.learner} has no model: {found.reason}")
+    outcome = tally.outcomes[0]
+    fitted = outcome.fitted or model_from(outcome.saved or b"", found.learner, trust=True)
+    return TrainedModel(fitted, found.learner, document.settings)
+
+
+def inspect(data: Any = None, y: Any = None, **options: Unpack[DataKeywords]) -> Result:
+    """How data is read, and what the audit finds in it."""
+    with _opened(data, y, None, options) as (session, outputs):
+        return _result(session, outputs, inspection.inspect_data(session))
+
+
+def grade(files: Place | Sequence[Place], **options: Unpack[GradeKeywords]) -> Result:
+    """Grade submissions against a reference, each in a process of its own."""
+    from bakeoff.core.commands import grade as grading
+
+    paths = [
+        os.fspath(file) for file in ([files] if isinstance(files, str | os.PathLike) else files)
+    ]
+    with open_session(options, GRADING_DEFAULTS, SHORT_TIMEOUT) as session:
+        session.inputs += paths
+        outputs = Outputs.of(session)
+        return _result(session, outputs, grading.grade(session, paths))
+
+
+def load(path: Place, *, trust: bool = False) -> Any:
+    """A saved model or result. A model that holds code loads only with `trust`."""
+    if not os.path.isfile(path):
+        raise InputError(f"no such file: {path}")
+    if kind_of(Path(path)) == "model":
+        from bakeoff.core.commands.model import TrainedModel
+
+        return TrainedModel.load(path, trust=trust)
+    return Result(read_result(os.fspath(path)), Registry(Workers(None)), [])
+
+
+def _set(options: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+@contextmanager
+def _opened(
+    data: Any, y: Any, learners: Any, options: Mapping[str, Any]
+) -> Iterator[tuple[Session, Outputs]]:
+    flags, objects = _set(options), Objects(learners=_wanted(learners))
     if isinstance(y, str):
-        options, y = options | {"target": y}, None
+        flags["target"], y = y, None
     items = data if isinstance(data, list | tuple) and y is None else [] if data is None else [data]
-    are_names = all(isinstance(item, str | os.PathLike) for item in items)
-    if are_names and y is not None:
+    if not all(map(_is_name, items)):
+        objects.table = table_from("data", data, y)
+    elif y is not None:
         raise InputError("y goes with an array or a DataFrame; name a file's label with target=")
-    tables: list[Table] = [] if are_names else [table_from("data", data, y)]
-    chosen: list[tuple[str | None, Any]]
+    else:
+        flags["data"] = items
+    flags["learners"] = [thing for _, thing in objects.learners if isinstance(thing, str)]
+    objects.executor = flags.pop("executor", None)
+    if callable(flags.get("metric")):
+        objects.metric = flags.pop("metric")
+    if hasattr(flags.get("cv"), "get_n_splits"):
+        if others := flags.keys() & {"repeats", "test_size", "test", "train_only"}:
+            raise InputError(f"a splitter decides every split, so it cannot go with {min(others)}")
+        objects.cv = flags.pop("cv")
+    if not isinstance(flags.get("groups", ""), str | int):
+        objects.groups = flags.pop("groups")
+    if not _is_name(flags.get("test", "")):
+        test = flags.pop("test")
+        objects.test = table_from("the test rows", *(test if isinstance(test, tuple) else [test]))
+    with open_session(flags) as session:
+        session.objects = objects
+        yield session, Outputs.of(session)
+
+
+def _is_name(thing: object) -> bool:
+    return isinstance(thing, str | os.PathLike)
+
+
+def _wanted(learners: Any) -> list[Wanted]:
     if isinstance(learners, Mapping):
-        chosen = [(str(label), thing) for label, thing in learners.items()]
+        pairs: list[Wanted] = [(str(label), thing) for label, thing in learners.items()]
     else:
         several = isinstance(learners, list | tuple) or learners is None
-        chosen = [(None, thing) for thing in ((learners or ()) if several else [learners])]
-    specs = [thing for _, thing in chosen if isinstance(thing, str)]
-    flags = (
-        {"recipe": None if items else DEFAULT_RECIPE}
-        | options
-        | {"data": items if are_names else (), "learners": specs}
-    )
-    with open_session(flags) as session:
-        to = session.destination
-        outputs = Outputs(session.registry, to.out, to.plots, session.inputs)
-        document = comparison.compare(session, tables, chosen)
-        if session.workers.cancel.is_set():
-            raise KeyboardInterrupt  # a caller's loop must not run on with a partial result
-    if tables or len(specs) < len(chosen):
-        document.command = None
+        pairs = [(None, thing) for thing in ((learners or ()) if several else [learners])]
+    return [(label, thing.spec if isinstance(thing, Winner) else thing) for label, thing in pairs]
+
+
+def _result(
+    session: Session, outputs: Outputs, document: Document, remains: Remains | None = None
+) -> Result:
     outputs.write(document)
-    return Result(document, session.registry, session.inputs)
+    if session.workers.cancel.is_set():
+        raise KeyboardInterrupt  # a caller's loop must not run on with a partial result
+    return Result(document, session.registry, session.inputs, remains)

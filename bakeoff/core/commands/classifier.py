@@ -84,7 +84,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
             preparation = Preparation([], [], offset.tolist(), factor.tolist())
             schema = Schema((), "y", 0, tuple(map(str, self.classes_)), X.shape[1], False)
             inputs = read_only(preparation.scale(X).view())
-            fold = Fold(schema, preparation, inputs, codes, inputs[:0], codes[:0])
+            fold = Fold(schema, preparation, inputs, codes, None, codes[:0])
             done = fit(Job(learner, arguments, fold, options, (options.seed, 0)), curves=False)
         if done.diverged:
             cure = "lower the learning rate, or scale the data"

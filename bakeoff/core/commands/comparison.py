@@ -1,112 +1,119 @@
-"""`compare`: from options to the result document."""
+"""`compare`: the learners on each dataset in turn, from options to the result document."""
 
-from collections.abc import Sequence
+import contextlib
+from collections.abc import Callable, Sequence
+from typing import Any
 
-from msgspec import Struct
 from msgspec.structs import replace
 
+from bakeoff.core.commands.heat import Heat, explain, run_heat
+from bakeoff.core.commands.keeping import save_winner
 from bakeoff.core.commands.session import Session
-from bakeoff.core.contract.errors import InputError
-from bakeoff.core.data.table import Table
-from bakeoff.core.fit.geometry import Plane, Sample
-from bakeoff.core.registry.choosing import Wanted, choose, swept, with_baseline
+from bakeoff.core.contract.errors import ClusterLost, InputError, counted, listed
+from bakeoff.core.registry.choosing import DEFAULT_LEARNERS, with_baseline
 from bakeoff.core.registry.spec import LearnerSpec
-from bakeoff.core.results.document import DataSummary, Document, LearnerResult
-from bakeoff.core.study.judging import judge, judge_overall
-from bakeoff.core.study.race import Race
-from bakeoff.core.study.sources import Supply, open_supplies
-from bakeoff.core.study.splitters import Splitter
-from bakeoff.core.study.summary import summarise
-from bakeoff.core.study.workload import Workload
-
-LOPSIDED = 0.8  # from this share of rows in one class, balanced accuracy ranks by default
+from bakeoff.core.results.document import BASELINE, Document
+from bakeoff.core.study.contest import LOPSIDED, contest_for, default_metric
+from bakeoff.core.study.judging import judge_overall
+from bakeoff.core.study.sources import Supplies
 
 
-class Heat(Struct):
-    """The learners on one dataset."""
-
-    summary: DataSummary
-    results: list[LearnerResult]
-    race: Race
-    plane: Plane
-
-
-def compare(
-    session: Session, data: Sequence[str | Table] = (), learners: Sequence[Wanted] = ()
-) -> Document:
-    """`data` and `learners` are a Python caller's objects, in place of names in the options."""
-    options, registry = session.options, session.registry
-    chosen = choose(learners or [(None, text) for text in options.learners], registry)
-    specs = with_baseline(swept(chosen, options.sweep), registry)
-    if not (data or options.data):
-        raise InputError("the recipe names no data; give a file, or a name such as iris")
-    supplies = open_supplies(data or options.data, options, registry)
-    splitters = [Splitter(supply.data, options) for supply in supplies]
-    fields = [admitted(specs, splitter) for splitter in splitters]
+def compare(session: Session, on_heat: Callable[[Heat], None] | None = None) -> Document:
+    """`on_heat` sees each dataset's finished race, before it is let go."""
+    options, objects = session.options, session.objects
+    specs = with_baseline(session.learners(), session.registry)
+    supplies = session.supplies()
+    if session.destination.save and len(supplies) > 1:
+        raise InputError("--save keeps the winner on one dataset, not on several")
+    if options.train_only and (session.destination.save or options.explain):
+        flag = "--explain" if options.explain else "--save"
+        raise InputError(f"{flag} needs a winner, and --train-only finds none; see `bakeoff train`")
+    given = objects.metric or options.metric
+    metric = given or default_metric(supplies)
     document = session.document("compare", [])
-    document.metric = metric = options.metric or _default_metric(splitters)
-    for supply, splitter, field in zip(supplies, splitters, fields, strict=True):
-        heat = run_heat(session, document, supply, splitter, field, len(supplies))
-        if session.workers.cancel.is_set():
-            break
-    judge_overall(heat.race, document)
-    if metric != (options.metric or "accuracy"):
+    with session.facilities():
+        last = _run_all(session, document, supplies, specs, metric, on_heat)
+    if len(supplies) == 1:
+        session.spell_out(document, last.contest.choice)
+    if not given and metric != "accuracy":
         document.notes.append(
             f"One class has {LOPSIDED:.0%} or more of the rows, so balanced accuracy ranks the "
             "learners; --metric chooses another."
         )
+    document.advice = _advice(session, document, specs)
     return session.finished(document)
 
 
-def _default_metric(splitters: Sequence[Splitter]) -> str:
-    lopsided = any(each.sizes.max() >= LOPSIDED * each.sizes.sum() for each in splitters)
-    return "balanced_accuracy" if lopsided else "accuracy"
-
-
-def admitted(specs: Sequence[LearnerSpec], splitter: Splitter) -> list[LearnerSpec]:
-    """Refuse, before any training, what this dataset rules out."""
-    options, rows = splitter.options, splitter.protocol.train_rows
-    if (options.trace or options.per_update) and len(splitter.sizes) > 2:
-        flag = "--trace" if options.trace else "--per-update"
-        raise InputError(
-            f"{flag} follows one boundary; choose two classes with --classes or --positive"
-        )
-    field = []
-    for spec in specs:
-        if (limit := spec.profile.max_rows) and rows > limit:
-            reason = f"{spec.label} takes at most {limit:,} training rows, not {rows:,}"
-            if not spec.optional:
-                raise InputError(reason)
-            splitter.notes.append(f"Left out: {reason}.")
-        else:
-            field.append(spec)
-    return field
-
-
-def run_heat(
+def _run_all(
     session: Session,
     document: Document,
-    supply: Supply,
-    splitter: Splitter,
-    specs: Sequence[LearnerSpec],
-    datasets: int = 1,
-    keep: bool = False,
+    supplies: Supplies,
+    specs: list[LearnerSpec],
+    metric: Any,
+    on_heat: Callable[[Heat], None] | None,
 ) -> Heat:
-    """Train, and add the dataset and its results to the document."""
-    summary = summarise(splitter.data)
-    summary.notes += splitter.notes
-    sample = Sample(splitter.data, splitter.first.test)
-    plane = sample.plane(session.draws)
-    summary.scatter, summary.plane = sample.scatter(), plane.points
-    workload = Workload(splitter, specs, datasets)
-    race = Race(supply, splitter, specs, session.workers, workload, plane, keep, session.progress)
-    race.run()
-    summary.protocol = replace(splitter.protocol, splits=race.splits)
-    results = judge(race, document)
-    document.datasets.append(summary)
-    if session.workers.cancel.is_set():
-        done = f"{race.splits} of {splitter.protocol.splits} splits"
+    """Returns the last dataset's heat. In a study, a dataset that is refused costs only itself."""
+    heat, whole, refusals = None, set(), []
+    with contextlib.suppress(KeyboardInterrupt):
+        for place, name in enumerate(supplies.names):
+            session.turn = (place, len(supplies))
+            try:
+                contest = contest_for(
+                    supplies.take(name), session.options, metric, session.objects.cv
+                )
+                heat = run_heat(session, document, contest, specs)
+            except InputError as refusal:
+                if len(supplies) == 1 or isinstance(refusal, ClusterLost):
+                    raise
+                document.unread[name] = str(refusal)
+                refusals.append(refusal)
+                continue
+            if on_heat:
+                on_heat(heat)
+            if not session.workers.cancel.is_set():
+                whole.add(name)
+                _finish(session, document, heat)
+            if session.workers.cancel.is_set():
+                raise KeyboardInterrupt
+        if heat is None:
+            raise refusals[0]
+        judge_overall(heat.race, document)
+        return heat
+    session.workers.stop()
+    if heat is None:
+        raise KeyboardInterrupt
+    # The ranks are of the datasets on which every learner had its chance.
+    part = replace(document, results=[r for r in document.results if r.dataset in whole])
+    judge_overall(heat.race, part)
+    document.overall = part.overall
+    started = {data.name for data in document.datasets} | document.unread.keys()
+    if left := [name for name in supplies.names if name not in started]:
         document.notes.append(
-            f"Interrupted: the learners that have a score finished {done} of {summary.name}."
+            f"Interrupted: {counted(len(left), 'dataset')} not run: {listed(left)}."
         )
-    return Heat(summary, results, race, plane)
+    if (save := session.destination.save) and not session.saved:
+        document.notes.append(f"Interrupted: {save} was not written.")
+    return heat
+
+
+def _finish(session: Session, document: Document, heat: Heat) -> None:
+    best, save = document.best.get(heat.contest.summary.name), session.destination.save
+    if best is None or best.learner == BASELINE:
+        document.notes += [f"{save} was not written: there is no winner."] if save else []
+        return
+    if session.options.explain:
+        explain(session, heat, best.learner)
+    if save and not session.workers.cancel.is_set():
+        document.notes += save_winner(session, heat, best.learner, save)
+
+
+def _advice(session: Session, document: Document, specs: Sequence[LearnerSpec]) -> list[str]:
+    if not any(data.own for data in document.datasets) or not document.best:
+        return []
+    if [spec.label for spec in specs] == [*DEFAULT_LEARNERS, BASELINE]:
+        return [
+            "These learners draw straight boundaries. -l strong adds forests, boosting and more."
+        ]
+    if len(document.datasets) == 1 and not session.destination.save:
+        return ["--save winner.model keeps the winner, for `bakeoff predict`."]
+    return []

@@ -26,7 +26,6 @@ from bakeoff.core.registry.spec import LearnerSpec
 from bakeoff.core.registry.workers import cores
 from bakeoff.core.results.document import Document, Series, Submission
 from bakeoff.core.results.options import Options
-from bakeoff.core.study.sources import open_supplies
 from bakeoff.core.study.summary import summarise
 
 TIES = "ties"
@@ -37,7 +36,8 @@ def grade(session: Session, files: Sequence[str]) -> Document:
     addresses = [file_address(file) for file in dict.fromkeys(files)]
     if not options.against:
         raise InputError("name the reference with --against, such as perceptron:eta=0.1")
-    datasets = [each.data for each in open_supplies(options.data, options, session.registry)]
+    supplies = session.supplies()
+    datasets = [supplies.take(name).data for name in supplies.names]
     reference = spec_for(options.against, session.registry)
     for data in datasets:
         if len(data.schema.classes) != 2:

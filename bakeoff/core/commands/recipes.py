@@ -7,10 +7,11 @@ from typing import Any
 
 from bakeoff.core.commands.settings import flag, normalised
 from bakeoff.core.contract.errors import InputError
+from bakeoff.core.registry.libraries import lies_in
 from bakeoff.core.registry.registry import Registry
 
 DEFAULT_RECIPE = "iris-tutorial"
-NEVER_SET = ("plugins", "debug", "cluster", "force")
+NEVER_SET = ("plugins", "adapter", "debug", "cluster", "force")
 WRITTEN = ("out", "plots", "save", "feedback", "checkpoint")
 
 
@@ -32,6 +33,16 @@ def read_recipe(path: Path) -> dict[str, Any]:
             f"{path.name} sets {refused[0]}, but a recipe never loads code or lifts a guard; "
             f"give {flag(refused[0])} on the command line"
         )
+
+    for text in (
+        *values.get("learners", ()),
+        *values.get("transform", ()),
+        values.get("against", ""),
+    ):
+        if "." in (name := text.partition(":")[0].strip()) and lies_in(name, path.parent):
+            raise InputError(
+                f"{path.name} names {name}, which is code beside it, but a recipe never loads code"
+            )
 
     def beside(key: str, name: str) -> str:
         place = path.parent / name

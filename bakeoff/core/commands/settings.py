@@ -1,5 +1,6 @@
 """Builds the options from flags and a recipe, checks them, and writes them as a command."""
 
+import os
 import re
 import shlex
 from collections.abc import Mapping
@@ -14,7 +15,9 @@ from bakeoff.core.results.options import Destination, Flag, Options, Words
 Settings = TypeVar("Settings", Options, Destination)
 
 PROTOCOLS = ("cv", "test_size", "test", "train_only")
+APART = ("split", "groups", "time")
 SINGULARS = {"learner": "learners", "plugin": "plugins"}
+PATHS = ("data", "test", "plugins", "adapter")
 NO_EFFECT_ON_RESULTS = ("jobs", "debug")
 
 
@@ -56,6 +59,8 @@ def make_options(flags: Mapping[str, Any], recipe: Mapping[str, Any] | None = No
     given, saved = normalised(flags, "option"), dict(recipe or {})
     if any(given.get(name) for name in PROTOCOLS):
         saved = {k: v for k, v in saved.items() if k not in (*PROTOCOLS, "repeats", "redraw")}
+    if given.keys() & set(APART):
+        saved = {k: v for k, v in saved.items() if k not in APART}
     options = checked(saved | given, Options)
     if len(chosen := [flag(name) for name in PROTOCOLS if getattr(options, name)]) > 1:
         raise InputError(f"{' and '.join(chosen)} contradict each other; choose one")
@@ -67,6 +72,8 @@ def make_options(flags: Mapping[str, Any], recipe: Mapping[str, Any] | None = No
         )
     if [*options.data, options.test].count("-") > 1:
         raise InputError("standard input can be read only once")
+    if options.split != "auto" and (options.groups or options.time):
+        raise InputError(f"--split {options.split} cannot go with --groups or --time; choose one")
     if options.test and len(options.data) > 1:
         raise InputError("--test goes with one dataset, not with several")
     return options
@@ -93,8 +100,13 @@ def normalised(values: Mapping[str, Any], noun: str) -> dict[str, Any]:
             value = re.sub("[- ]", "_", str(value).lower())
         elif option.kind is str:
             value = str(value)
-        found[option.name] = value
+        found[option.name] = _expanded(value) if option.name in PATHS else value
     return found
+
+
+def _expanded(paths: Any) -> Any:
+    """A result writes the home folder as `~`, and no shell expands that within quotes."""
+    return os.path.expanduser(paths) if isinstance(paths, str) else list(map(_expanded, paths))
 
 
 def checked(values: Mapping[str, Any], settings: type[Settings]) -> Settings:

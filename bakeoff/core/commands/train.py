@@ -3,66 +3,61 @@
 import numpy as np
 from msgspec import structs
 
-from bakeoff.core.commands.comparison import admitted, run_heat
+from bakeoff.core.commands.heat import run_heat
+from bakeoff.core.commands.keeping import save_model
 from bakeoff.core.commands.session import Session
 from bakeoff.core.contract.errors import InputError, listed
-from bakeoff.core.fit.folds import whole_fold
-from bakeoff.core.fit.preparation import input_names
-from bakeoff.core.fit.saving import model_file
 from bakeoff.core.numeric.arrays import Floats, finite
-from bakeoff.core.registry.choosing import DEFAULT_LEARNERS, choose, swept
+from bakeoff.core.registry.choosing import DEFAULT_LEARNERS
 from bakeoff.core.registry.spec import LearnerSpec
 from bakeoff.core.results.document import DataSummary, Document, LearnerResult, Run
-from bakeoff.core.results.storage import write_atomically
-from bakeoff.core.stats import separability
-from bakeoff.core.study.sources import open_supply
-from bakeoff.core.study.splitters import Splitter
+from bakeoff.core.results.options import on_all_rows
+from bakeoff.core.study.contest import contest_for, default_metric
+from bakeoff.core.study.summary import add_separability
+from bakeoff.core.study.tally import Tally
+from bakeoff.core.study.tasks import Keep
 
 
 def train(session: Session) -> Document:
-    if len(session.options.data) != 1:
+    return trained(session)[0]
+
+
+def trained(session: Session, *, wants_model: bool = False) -> tuple[Document, Tally]:
+    supplies, spec, save = session.supplies(), _one_learner(session), session.destination.save
+    if len(supplies) != 1:
         raise InputError("train takes one dataset, such as a file or iris-subset")
-    spec, save = _one_learner(session), session.destination.save
     animating = any(path.lower().endswith(".gif") for path in session.destination.out)
-    session.options = structs.replace(
-        session.options,
-        **dict.fromkeys(("cv", "repeats", "test_size", "test")),
-        train_only=False,
-        redraw=False,
-        trace=session.options.trace or animating,
+    options = structs.replace(
+        on_all_rows(session.options), trace=session.options.trace or animating
     )
-    options = structs.replace(session.options, train_only=True)
-    supply = open_supply(options.data[0], options, session.registry)
-    splitter = Splitter(supply.data, options)
-    admitted([spec], splitter)
-    if animating and (width := len(input_names(supply.data.schema.features))) != 2:
-        raise InputError(f"a GIF shows two features, not {width}; choose them with --features")
+    # A recipe for textbook numbers says train-only itself.
+    is_textbook, session.options = (
+        session.options.train_only,
+        structs.replace(options, train_only=False),
+    )
+    metric = session.objects.metric or options.metric or default_metric(supplies)
+    contest = contest_for(
+        supplies.take(supplies.names[0]), options, metric, to_keep=not is_textbook
+    )
     document = session.document("train", [])
-    heat = run_heat(session, document, supply, splitter, [spec], keep=bool(save))
-    summary, (result,) = heat.summary, heat.results
-    fold = whole_fold(supply.data, options)
-    inputs = fold.preparation.encode(supply.data.X)
-    separability.examine(summary, inputs, fold.X, fold.y)
-    if result.status != "ok":
-        document.notes += [f"{save} was not written: there is no model to save."] if save else []
-        return session.finished(document)
-    if isinstance(result.runs[0].bias, float):
-        result.runs[0].margin = _margin(result.runs[0], inputs, 2.0 * fold.y - 1.0)
-    _explain_budget(result, summary, options.epochs)
+    is_apart = wants_model and session.workers.isolates(spec.address)
+    keep: Keep = "saved" if save or is_apart else "fitted" if wants_model else "nothing"
+    with session.facilities():
+        heat = run_heat(session, document, contest, [spec], keep)
+    (tally,), (result,), data = heat.race.tallies, heat.results, contest.splitter.data
+    inputs = add_separability(contest.summary, data, contest.options)
+    if result.status == "ok":
+        run = result.runs[0]
+        if inputs is not None and isinstance(run.bias, float):
+            run.margin = _margin(run, inputs, 2.0 * data.y - 1.0)
+        _explain_budget(result, contest.summary, options.epochs)
     if save:
-        outcome = heat.race.tallies[0].outcomes[0]
-        saved = model_file(outcome.fitted, spec.label, options) if outcome.fitted else outcome.saved
-        if saved is None:
-            raise InputError(f"{spec.label} cannot be saved: its model is not linear")
-        write_atomically(save, saved)
-        document.notes.append(f"The model is saved in {save}.")
-    return session.finished(document)
+        document.notes += save_model(session, tally, save)
+    return session.finished(document), tally
 
 
 def _one_learner(session: Session) -> LearnerSpec:
-    options, registry = session.options, session.registry
-    names = options.learners or registry.file_learners or DEFAULT_LEARNERS[:1]
-    specs = swept(choose([(None, name) for name in names], registry), options.sweep)
+    specs = session.learners(session.registry.file_learners or DEFAULT_LEARNERS[:1])
     if broken := [spec for spec in specs if spec.failure]:
         return broken[0]
     if len(specs) > 1:

@@ -10,6 +10,10 @@ class InputError(ValueError):
     """Bad input. The message is one line that names the cause and, if it can, the cure."""
 
 
+class ClusterLost(InputError):
+    """The cluster failed, so no later dataset could be run either."""
+
+
 def listed(names: Iterable[str]) -> str:
     """Join names with commas, cutting a long list short."""
     every = list(names)

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from bakeoff.core.contract.models import Model, Predictor, decide, lines_of
 from bakeoff.core.data.dataset import Dataset, Schema
@@ -22,8 +23,8 @@ class Answers(Struct):
     def finite(self) -> bool:
         return self.scores is None or bool(np.isfinite(self.scores).all())
 
-    def error(self, y: Ints) -> float:
-        return int(np.count_nonzero(self.predicted != y)) / len(y)
+    def first(self, rows: int | None) -> "Answers":
+        return Answers(*(None if part is None else part[:rows] for part in astuple(self)))  # type: ignore[arg-type]
 
 
 class Fitted(Struct):
@@ -38,7 +39,7 @@ class Fitted(Struct):
 
     def answers(self, data: Dataset) -> Answers:
         with np.errstate(all="ignore"):
-            return self.answers_to(self.preparation.apply(data.X))
+            return self.answers_to(self.preparation.apply(data))
 
     def answers_to(self, inputs: Any) -> Answers:
         """For rows that are prepared already."""

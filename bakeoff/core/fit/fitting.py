@@ -11,7 +11,7 @@ from bakeoff.core.fit.fitted import Answers, Fitted
 from bakeoff.core.fit.job import Job
 from bakeoff.core.fit.tracing import Tracer
 from bakeoff.core.fit.watching import Watcher
-from bakeoff.core.numeric.arrays import Floats, finite_list
+from bakeoff.core.fit.weights import record_weights
 from bakeoff.core.results.document import Run
 
 RATES_TRIED = 14
@@ -42,7 +42,7 @@ def fit(job: Job, *, curves: bool = True) -> Fit:
             break
     if not watcher.sees_every_epoch:
         stop = watcher.see(model)
-    stop, drawn, losses = stop or training.stop, watcher.curves(), watcher.losses
+    stop, drawn, losses = stop or training.stop, watcher.curves(model), watcher.losses
     if losses and divergence.ended_diverging(losses, watcher.untrained):
         stop = "diverged"
     epochs = training.epochs if stop != "fitted" else len(drawn.updates or losses)
@@ -50,30 +50,25 @@ def fit(job: Job, *, curves: bool = True) -> Fit:
         epochs=None if stop == "fitted" and epochs < 2 else epochs,
         updates=sum(drawn.updates) if drawn.updates else None,
         stop=stop,
-        seconds=round(training.seconds, 6),
+        seconds=round(training.seconds + watcher.seconds, 6),
         curves=drawn,
         notes=training.notes(),
     )
+    if run.stop == "fitted" and len(drawn.train_error or ()) > 1:
+        run.epochs = len(drawn.train_error or ())
     if tracer:
         tracer.finish(run)
-    done = Fit(Fitted(fold.schema, fold.preparation, model), run, training.epochs, None, None)
+    fitted = Fitted(
+        fold.schema, fold.preparation, model, job.learner.profile.log_odds, job.prior_shift
+    )
+    done = Fit(fitted, run, training.epochs, None, None)
     if stop == "diverged":
         done.diverged = divergence.describe(losses, watcher.untrained, max(epochs, len(losses)))
     elif curves:
         run.train_error, run.test_error = (*watcher.errors, None)[:2]
-        _record_weights(run, done.fitted.own_lines())
-        done.answers = watcher.test or watcher.train
+        record_weights(run, fitted)
+        done.answers = watcher.answers(fitted)
     return done
-
-
-def _record_weights(run: Run, lines: Floats | None) -> None:
-    if lines is None:
-        return
-    biases, weights = finite_list(lines[:, -1]), [finite_list(line) for line in lines[:, :-1]]
-    if len(lines) == 1:
-        run.bias, run.weights = biases[0], [*weights[0]]
-    else:
-        run.bias, run.weights = biases, [*weights]
 
 
 def rate_that_works(job: Job, name: str, rate: float) -> float | None:

@@ -1,16 +1,24 @@
 """Two-dimensional views of the data and of a model, small enough to keep in the result."""
 
+import math
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 from msgspec import Struct
 
+from bakeoff.core.contract.models import decide
 from bakeoff.core.data.dataset import Dataset
+from bakeoff.core.fit.encoding import input_names, stays_sparse
 from bakeoff.core.fit.fitted import Fitted
-from bakeoff.core.fit.preparation import category_counts, input_names, prepare
+from bakeoff.core.fit.preparation import Needs, encoder_for
 from bakeoff.core.numeric.arrays import Floats, Ints, read_only
 from bakeoff.core.numeric.columns import scaling
-from bakeoff.core.results.document import Points, Region
+from bakeoff.core.results.document import DataSummary, Points, Region
+from bakeoff.core.results.options import Options
 
 POINTS_KEPT = 600
+STEPS = 128  # at least, along an axis of coarse points
 GRID = 100
 GRID_CELLS = 5_000_000  # points x inputs that one region may cost
 
@@ -24,7 +32,10 @@ class Plane(Struct):
     is_drawn: bool  # or else a region that costs anything is not worked out
 
     def region(self, fitted: Fitted) -> Region | None:
-        if (own := fitted.own_lines()) is not None:
+        preparation = fitted.preparation
+        if preparation.needs.input == "table":
+            return None
+        if not preparation.transforms and (own := fitted.own_lines()) is not None:
             weights = own[:, :-1]
             flat = np.column_stack((own[:, -1] + weights @ self.origin, weights @ self.axes.T))
             return Region(lines=flat.tolist()) if np.isfinite(flat).all() else None
@@ -33,9 +44,12 @@ class Plane(Struct):
         side = int(np.clip((GRID_CELLS / len(self.origin)) ** 0.5, 12, GRID))
         u, v = (np.linspace(*ends, side) for ends in (self.points.x_range, self.points.y_range))
         grid = np.column_stack((np.tile(u, side), np.repeat(v, side)))
-        inputs = read_only(fitted.preparation.scale(self.origin + grid @ self.axes))
         try:
-            classes = fitted.answers_to(inputs).predicted.reshape(side, side)
+            inputs = preparation.transformed(self.origin + grid @ self.axes)
+            inputs = read_only(preparation.scale(inputs))
+            classes = decide(fitted.model, inputs, len(fitted.schema.classes))[0].reshape(
+                side, side
+            )
         except Exception:  # a valid model may refuse points unlike any row
             return None
         return Region(runs=[_run_lengths(row) for row in classes])
@@ -52,15 +66,18 @@ def _run_lengths(row: Ints) -> list[int]:
 class Sample:
     """Some rows of every class, encoded, in the data's own units."""
 
-    def __init__(self, data: Dataset, tested: Ints) -> None:
-        test = data.test if len(tested) else None
+    def __init__(self, data: Dataset, tested: Ints, coarse: bool) -> None:
+        """`coarse` points are in no order, and no finer than a figure shows."""
+        test, self.coarse = data.test if len(tested) else None, coarse
         rows = _some_rows(data.y, POINTS_KEPT * 2 // 3 if test else POINTS_KEPT)
+        X: Any
         X, self.y, self.tested = data.X[rows], data.y[rows], np.isin(rows, tested) & (test is None)
         if test:
             rows = _some_rows(test.y, POINTS_KEPT // 3)
-            X, self.y = np.vstack((X, test.X[rows])), np.append(self.y, test.y[rows])
+            X, self.y = np.vstack((X, np.asarray(test.X[rows]))), np.append(self.y, test.y[rows])
             self.tested = np.append(self.tested, np.ones(len(rows), dtype=bool))
-        self.inputs = prepare(X, category_counts(data.schema.features), "none")[1]
+        some = replace(data, X=X, y=self.y)
+        self.inputs = encoder_for(some, Needs()).encode(some)
         self.names = input_names(data.schema.features)
         self.mean, self.factor = scaling(self.inputs, "standard")
         self.standard = (self.inputs - self.mean) * self.factor
@@ -72,6 +89,8 @@ class Sample:
         """The two inputs along which the classes' means lie furthest apart."""
         if len(self.names) == 1:
             spread = np.arange(len(self.y), dtype=np.float64)
+            if self.coarse:
+                spread = np.random.default_rng(0).permutation(spread)
             note = "one feature; the rows are spread out upwards"
             return self._points(self.inputs[:, 0], spread, self.names[0], "rows", note)
         apart = (self.class_means**2).sum(axis=0)
@@ -106,17 +125,40 @@ class Sample:
         )
 
     def _points(self, x: Floats, y: Floats, x_label: str, y_label: str, note: str | None) -> Points:
+        order = np.arange(len(x))
+        if self.coarse:
+            x, y = _coarse(x), _coarse(y)
+            order = np.lexsort((y, x))
         return Points(
             x_label=x_label,
             y_label=y_label,
-            x=x.tolist(),
-            y=y.tolist(),
-            classes=self.y.tolist(),
-            tested=self.tested.tolist(),
+            x=x[order].tolist(),
+            y=y[order].tolist(),
+            classes=self.y[order].tolist(),
+            tested=self.tested[order].tolist(),
             x_range=_with_border(x),
             y_range=_with_border(y),
             projection=note,
         )
+
+
+def add_views(
+    summary: DataSummary, data: Dataset, tested: Ints, options: Options, is_drawn: bool
+) -> Plane | None:
+    """Sparse rows have no picture. A trace gives the rows away in any case, and needs their order."""
+    if stays_sparse(data):
+        return None
+    sample = Sample(data, tested, coarse=summary.own and not options.trace)
+    plane = sample.plane(is_drawn)
+    summary.scatter, summary.plane = sample.scatter(), plane.points
+    return plane
+
+
+def _coarse(values: Floats) -> Floats:
+    """The middles of the steps that they fall in."""
+    reach = float(values.max() / 2 - values.min() / 2) or abs(float(values[0])) or 1.0
+    step = 2.0 ** max(math.floor(math.log2(reach) + 1 - math.log2(STEPS)), -1000)
+    return (np.floor(values / step) + 0.5) * step
 
 
 def _main_directions(points: Floats) -> Floats:

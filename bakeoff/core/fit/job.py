@@ -22,6 +22,7 @@ class Job(Struct):
     options: Options
     seed: Seed
     cancel: threading.Event | None = None
+    prior_shift: list[float] | None = None  # see Fitted
 
     def orders(self) -> Orders:
         return Orders(len(self.fold.y), self.options.epochs, self.options.order, self.seed)

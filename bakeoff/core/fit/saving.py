@@ -7,8 +7,9 @@ from msgspec import Struct
 
 from bakeoff.core.contract.models import Linear, lines_of
 from bakeoff.core.data.dataset import Schema
+from bakeoff.core.fit.encoding import category_counts, input_names
 from bakeoff.core.fit.fitted import Fitted
-from bakeoff.core.fit.preparation import Preparation, category_counts, input_names
+from bakeoff.core.fit.preparation import Preparation
 from bakeoff.core.results.document import FORMAT
 from bakeoff.core.results.options import Options
 from bakeoff.core.results.storage import read_json, to_json

@@ -66,7 +66,7 @@ class Unit:
         if "rng" in learner.supplied:
             arguments["rng"] = np.random.default_rng((LEARNER, *training.seed))
         if "class_names" in learner.supplied:
-            arguments["class_names"] = [training.names[c] for c in training.present]
+            arguments["class_names"] = [training.names[c] for c in training.present.tolist()]
         self.source = learner.source
         made = learner.function(X, self.y, self.feed, **arguments)
         self.made: Iterator[Any] = made if isinstance(made, Iterator) else iter([made])
@@ -162,7 +162,7 @@ class Training:
         self.pairs = list(itertools.combinations(np.unique(y).tolist(), 2))
         subsets = [np.flatnonzero(np.isin(y, pair)) for pair in self.pairs]
         return [
-            Unit(self, read_only(X[rows]), _signs(y[rows], high), rows)
+            Unit(self, _rows_of(X, rows), _signs(y[rows], high), rows)
             for rows, (_, high) in zip(subsets, self.pairs, strict=True)
         ]
 
@@ -210,12 +210,16 @@ class Training:
             return None
         shape = len(self.y) if self.classes == 2 else (len(self.y), self.classes)
         candidates = [self.loss(np.zeros(shape))]
-        starts = [step.start for step in self.steps if step.start]
-        if len(starts) == len(self.units) and any(start.packed.any() for start in starts):
-            candidates.append(
-                self.loss((starts[0] if self.classes == 2 else one_vs_rest(starts))(self.X))
-            )
+        if start := self.start():
+            candidates.append(self.loss(start(self.X)))
         return max(loss or 0.0 for loss in candidates) or None
+
+    def start(self) -> Model | None:
+        """The model before training; None if its weights are zero, or unknown."""
+        starts = [step.start for step in self.steps if step.start]
+        if len(starts) < len(self.units) or not any(start.packed.any() for start in starts):
+            return None
+        return starts[0] if len(starts) == 1 else one_vs_rest(starts)
 
     def notes(self) -> list[str]:
         said = [[step.notes] if isinstance(step.notes, str) else step.notes for step in self.steps]
@@ -239,6 +243,10 @@ class Training:
             row[: len(values)] = values
         whole: Floats = table.sum(axis=0) if curve == "updates" else table.mean(axis=0)
         return whole
+
+
+def _rows_of(X: Any, rows: Ints) -> Any:
+    return read_only(X[rows]) if isinstance(X, np.ndarray) else X[rows]
 
 
 def _signs(y: Ints, positive: int) -> Floats:

@@ -24,12 +24,18 @@ class LearnerSpec(Struct, frozen=True):
     sweep_of: str | None = None  # its label before a sweep's values were added
     swept: dict[str, str] = {}
     failure: Failure | None = None  # why its plugin did not load
+    candidates: list["LearnerSpec"] = []  # its variants, among which tuning chooses
 
     def load(self) -> Learner:
         return load(self.address).learners[self.member]
 
     def value(self, parameter: str) -> Any:
         return self.arguments.get(parameter, self.profile.parameters[parameter].default)
+
+    @property
+    def fits(self) -> int:
+        """The most that one task of it makes: tuning halves the candidates after each fold."""
+        return 1 + (2 * len(self.candidates) + 8 if self.candidates else 0)
 
     @property
     def rate_name(self) -> str | None:

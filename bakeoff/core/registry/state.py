@@ -2,6 +2,7 @@
 
 import dis
 import hashlib
+import os
 import pickle
 import sys
 from collections import deque
@@ -41,36 +42,61 @@ def fresh_copy(thing: Any) -> Any:
 
 
 def outside_state(thing: Any) -> dict[str, bytes]:
-    """A digest of each value that its code names and no copy resets: globals and closures."""
+    """A digest of each value that its code reads and no copy resets: globals and closures."""
+    values = ((name, value) for name, value in _reachable(thing) if not callable(value))
+    return {name: digest for name, value in values if (digest := _digest(value))}
+
+
+def code_digest(thing: Any) -> str:
+    """It changes with a caller's code, the values that it reads, and its libraries' versions."""
+    parts: list[object] = []
+    for name, value in _reachable(thing):
+        if isinstance(value, FunctionType):
+            codes = _codes(value)
+            constants = [c for code in codes for c in code.co_consts if not isinstance(c, CodeType)]
+            parts += [[(code.co_code, code.co_names) for code in codes], constants]
+            parts += [value.__defaults__, value.__kwdefaults__]
+        parts += [name, _version_of(value), None if callable(value) else _digest(value)]
+    if not isinstance(thing, Learner | type | FunctionType):
+        # What cannot be pickled cannot be recognised again.
+        parts.append(_digest(thing) or os.urandom(16))
+    return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+
+def _reachable(thing: Any) -> Iterator[tuple[str, Any]]:
+    """Its function or class, and what that names, through its own module's functions."""
     source = thing.source if isinstance(thing, Learner) else thing
     start = source if isinstance(source, type | FunctionType) else type(source)
     waiting: list[tuple[str, Any]] = [("", start)]
-    seen, digests = set(), {}
+    seen: dict[int, object] = {}
     while waiting:
         name, value = waiting.pop()
-        if id(value) in seen:
-            continue
-        seen.add(id(value))
-        if isinstance(value, type | FunctionType):
-            if value.__module__ == start.__module__:
+        if id(value) not in seen:
+            seen[id(value)] = value
+            yield name, value
+            is_own = getattr(value, "__module__", None) == start.__module__
+            if is_own and isinstance(value, type | FunctionType):
                 waiting += _attributes(value) if isinstance(value, type) else _read_by(value)
-        elif not callable(value):
-            with suppress(Exception):  # a module, an open file or a lock holds no rows
-                digests[name] = hashlib.sha256(pickle.dumps(value)).digest()
-    return digests
+
+
+def _digest(value: Any) -> bytes | None:
+    try:
+        return hashlib.sha256(pickle.dumps(value)).digest()
+    except Exception:  # a module, an open file or a lock holds no rows
+        return None
+
+
+def _version_of(value: Any) -> tuple[str, str]:
+    """Of the library that it comes from; "" if none is known."""
+    home = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", "")
+    top = str(home).partition(".")[0]
+    return top, "" if top == "bakeoff" else str(getattr(sys.modules.get(top), "__version__", ""))
 
 
 def versions_named_by(modules: Iterable[object]) -> dict[str, str]:
     """Of the libraries that these modules' globals come from."""
-    things = (thing for module in modules for thing in vars(module).values())
-    homes = {
-        t.__name__ if isinstance(t, ModuleType) else getattr(t, "__module__", "") for t in things
-    }
-    tops = sorted({str(home).partition(".")[0] for home in homes})
-    found = {
-        top: getattr(sys.modules.get(top), "__version__", None) for top in tops if top != "bakeoff"
-    }
-    return {top: str(version) for top, version in found.items() if version}
+    found = {_version_of(thing) for module in modules for thing in vars(module).values()}
+    return {top: version for top, version in sorted(found) if version}
 
 
 def _attributes(kind: type) -> Iterator[tuple[str, Any]]:
@@ -102,15 +128,20 @@ def _copied(value: Any) -> Any:
     return twin
 
 
+def _codes(function: FunctionType) -> list[CodeType]:
+    codes = [function.__code__]
+    for code in codes:
+        codes += [inner for inner in code.co_consts if isinstance(inner, CodeType)]
+    return codes
+
+
 def _read_by(function: FunctionType) -> Iterator[tuple[str, Any]]:
     """The globals and enclosed values that it reads. One that it only adds to is a log."""
     values = dict(function.__globals__)
     for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
         with suppress(ValueError):  # not yet assigned
             values[name] = cell.cell_contents
-    codes = [function.__code__]
-    for code in codes:
-        codes += [inner for inner in code.co_consts if isinstance(inner, CodeType)]
+    for code in _codes(function):
         for load, use in pairwise(dis.get_instructions(code)):
             is_read = load.opname in ("LOAD_GLOBAL", "LOAD_DEREF") and use.argval not in ADDING
             if is_read and load.argval in values:

@@ -74,12 +74,14 @@ class Workers:
         """The function, returning a Failure where it would raise."""
         return function if self.debug else partial(guarded, function, trusted=address.trusted)
 
-    def executor(self, address: Address, size: int = 1) -> Executor:
-        """With at least `size` processes, if the plugin is isolated."""
+    def executor(
+        self, address: Address, size: int = 1, fits: int = 1, import_seconds: float = 0.0
+    ) -> Executor:
+        """With at least `size` processes and time for so many fits a call, if it is isolated."""
         if self.timeout is None or not self.isolates(address):
             return Inline()
         pool = self._pool(address, size)
-        pool.limit = self.timeout + 2 * self._import_seconds.get(pool_of(address), 0.0)
+        pool.limit = fits * self.timeout + 2 * (import_seconds or self.import_seconds(address))
         pool.too_slow = f"one fit took over {self.timeout:g} s; see --timeout"
         return pool
 
@@ -105,6 +107,10 @@ class Workers:
         seconds = time.perf_counter() - started
         self._import_seconds[key] = max(seconds, self._import_seconds.get(key, 0.0))
         return answer
+
+    def import_seconds(self, address: Address) -> float:
+        """A new worker imports the plugin in its first call, which must not count against a fit."""
+        return self._import_seconds.get(pool_of(address), 0.0)
 
     def has_printed(self, address: Address) -> bool:
         return address in self._pools and self._pools[address].printed

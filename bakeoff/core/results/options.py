@@ -3,6 +3,7 @@
 from typing import Annotated, Literal, NamedTuple, TypeAlias
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from bakeoff.core.numeric.orders import Order
 
@@ -81,6 +82,9 @@ class Options(Struct, frozen=True, kw_only=True):
     sweep: Annotated[Words, Flag(COMPARING, "KEY=A,B", "A row for each value of a parameter.")] = ()
     against: Annotated[
         str | None, Flag(GRADING, "SPEC", "The reference learner, such as perceptron:eta=0.1.")
+    ] = None
+    adapter: Annotated[
+        str | None, Flag(GRADING, "FILE.py", "Grade each submission through this file.")
     ] = None
 
     epochs: Annotated[
@@ -196,3 +200,9 @@ def for_fitting(options: Options) -> Options:
     """Only the options that a fit reads, so that no other can change a task."""
     names = ("epochs", "order", "scale", "tol", "seed", "trace", "per_update", "transform")
     return Options(**{name: getattr(options, name) for name in names})
+
+
+def on_all_rows(options: Options) -> Options:
+    """The same options with no row held out."""
+    unset = dict.fromkeys(("cv", "repeats", "test_size", "test"))
+    return replace(options, **unset, train_only=True, redraw=False)

@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,6 +12,7 @@ from bakeoff.core.results.document import FORMAT, Document
 
 Saved = TypeVar("Saved")
 
+HEAD_BYTES = 2**16
 COMPARING_KEYS = ("metric", "results", "comparisons", "verdicts", "best", "overall", "unread")
 KEYS_LEFT_OUT = {"inspect": (*COMPARING_KEYS, "submissions"), "grade": COMPARING_KEYS}
 
@@ -59,27 +59,28 @@ def read_json(path: str, kind: type[Saved], noun: str) -> Saved:
         raise InputError(f"{path} is damaged, or not a bakeoff {noun}: {error}") from None
 
 
-def check_outputs(outputs: Iterable[str | Path], inputs: Iterable[str | Path]) -> None:
-    """Refuse now what could not be written later, or would replace an input."""
-    sources = [path for path in inputs if os.path.exists(path)]
-    seen = set()
-    for path in map(Path, outputs):
-        if path.exists() and any(path.samefile(source) for source in sources):
-            raise InputError(f"{path} is an input; choose another name for the output")
-        if path.exists() and not path.is_file():
-            kind = "a folder" if path.is_dir() else "a device or a pipe"
-            raise InputError(f"cannot write {path}: it is {kind}")
-        if path.exists() and not os.access(path, os.W_OK):
-            raise InputError(f"cannot write {path}: it is read-only")
-        if path.resolve() in seen:
-            raise InputError(f"{path} is given for two outputs")
-        seen.add(path.resolve())
-        _write_draft(path, b"").unlink()
+def kind_of(path: Path) -> str | None:
+    """ "model" or "result", if the file begins as bakeoff's JSON does."""
+    with path.open("rb") as file:
+        stamp = re.match(rb'\W*"format": *\d+,\s*"kind": *"(\w+)"', file.read(HEAD_BYTES))
+    return None if stamp is None else "model" if stamp[1] == b"model" else "result"
+
+
+def without_home(value: Saved) -> Saved:
+    """The same, with `~` for the home folder: its name is often a person's."""
+    home = os.path.expanduser("~").rstrip("/\\")
+    if not os.path.basename(home) or home == "~":
+        return value
+    spelt, content = msgspec.json.encode(home)[1:-1], msgspec.json.encode(value)
+    if spelt not in content:
+        return value
+    hidden = re.sub(rb"(?<![\w./~-])" + re.escape(spelt) + rb"(?=/|\\\\)", b"~", content)
+    return msgspec.json.decode(hidden, type=type(value))
 
 
 def write_atomically(path: str | Path, content: str | bytes) -> None:
     target = Path(path)
-    draft = _write_draft(target, content.encode() if isinstance(content, str) else content)
+    draft = write_draft(target, content.encode() if isinstance(content, str) else content)
     try:
         if target.exists():
             draft.chmod(target.stat().st_mode)
@@ -88,7 +89,7 @@ def write_atomically(path: str | Path, content: str | bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
-def _write_draft(target: Path, content: bytes) -> Path:
+def write_draft(target: Path, content: bytes) -> Path:
     draft = target.resolve().with_name(f".bakeoff-{os.urandom(6).hex()}.part")
     try:
         with draft.open("xb") as file:

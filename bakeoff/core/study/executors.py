@@ -3,59 +3,103 @@
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
+
+from msgspec import Struct
 
 from bakeoff.core.registry.address import Address
 from bakeoff.core.registry.workers import Inline, Workers
 from bakeoff.core.study.shelf import Shelf
+from bakeoff.core.study.tasks import Task
+
+if TYPE_CHECKING:
+    from bakeoff.core.study.checkpoint import Checkpoint
+    from bakeoff.core.study.remote import Remote
 
 Key = TypeVar("Key")
+Progress: TypeAlias = Callable[[str, int, int], None]  # the running learner, fits done, fits in all
+
+
+class Facilities(Struct):
+    """What all the races of one command share."""
+
+    workers: Workers
+    checkpoint: "Checkpoint | None" = None
+    remote: "Remote | None" = None
+    progress: Progress | None = None
 
 
 class Venue(NamedTuple):
     """Where tasks run."""
 
-    executor: Executor
+    submit: Callable[..., Future[Any]]  # a function, a task, a Shelf, and further arguments
     room: int  # tasks submitted and not yet done; each holds its split's rows
-    deliver: Callable[[Shelf], Any]  # what a task is given for its data
     is_local: bool  # it shares this process's memory
+    answer: Callable[[Future[Any]], Any] = Future.result
 
 
 @contextmanager
-def venue_for(address: Address, workers: Workers, size: int, heavy: bool) -> Iterator[Venue]:
-    """`size` tasks side by side. `heavy` work is worth limiting the libraries' own threads for."""
-    if workers.isolates(address):
-        # A second task in each worker's queue hides the round trip.
-        executor = workers.executor(address, size)
-        yield Venue(executor, 2 * size, lambda shelf: shelf.put(workers.folder), False)
-        return
-    with ExitStack() as stack:
-        if heavy:
-            from threadpoolctl import threadpool_limits
+def venue_for(
+    address: Address, facilities: Facilities, size: int, fits: int, heavy: bool
+) -> Iterator[Venue]:
+    """`size` tasks side by side, each of up to `fits` fits.
 
-            stack.enter_context(threadpool_limits(1))
+    `heavy` work is worth limiting the libraries' own threads for.
+    """
+    workers, remote = facilities.workers, facilities.remote
+    if remote:
+
+        def send(function: Callable[..., Any], task: Task, shelf: Shelf, *args: Any) -> Future[Any]:
+            return remote.submit(function, task, remote.deliver(shelf), *args)
+
+        yield Venue(send, 2 * remote.size, False, remote.answer)
+        return
+    is_local = not workers.isolates(address)
+    with ExitStack() as stack:
+        executor: Executor = Inline()
+        if not is_local:
+            executor = workers.executor(address, size, fits)
         # Other people's code may not expect company, and shares the global generators.
-        if size == 1 or address.kind != "built-in":
-            yield Venue(Inline(), 1, lambda shelf: shelf, True)
-        else:
-            threads = ThreadPoolExecutor(size)
-            stack.callback(threads.shutdown, wait=False, cancel_futures=True)
-            yield Venue(threads, size + 1, lambda shelf: shelf, True)
+        elif size > 1 and address.trusted and not workers.debug:
+            executor = ThreadPoolExecutor(size, initializer=_one_thread, initargs=("openmp",))
+            stack.callback(executor.shutdown, wait=False, cancel_futures=True)
+        if is_local and heavy:
+            stack.enter_context(_one_thread())
+
+        def submit(
+            function: Callable[..., Any], task: Task, shelf: Shelf, *args: Any
+        ) -> Future[Any]:
+            data = shelf if is_local else shelf.put(workers.folder)
+            return executor.submit(workers.guard(task.spec.address, function), task, data, *args)
+
+        # A task in each worker's queue hides the round trip.
+        yield Venue(
+            submit,
+            1 if isinstance(executor, Inline) else size + (1 if is_local else size),
+            is_local,
+        )
+
+
+def _one_thread(kind: str | None = None) -> Any:
+    from threadpoolctl import threadpool_limits
+
+    return threadpool_limits(1, kind)
 
 
 def as_finished(
     submitted: Iterable[tuple[Key, Future[Any]]], room: int, waiting: dict[Future[Any], Key]
-) -> Iterator[tuple[Key, Any]]:
-    """Each answer as it comes. `submitted` is advanced only when there is room.
+) -> Iterator[tuple[Key, Future[Any]]]:
+    """Each future once it is done. `submitted` is advanced only when there is room.
 
     The caller may cancel futures in `waiting`, and take them out.
     """
 
-    def finished() -> Iterator[tuple[Key, Any]]:
+    def finished() -> Iterator[tuple[Key, Future[Any]]]:
         done = [future for future in waiting if future.done()]
-        for future in done or wait(waiting, return_when=FIRST_COMPLETED).done:
+        # A future that its executor cancelled wakes nobody, so the wait is short.
+        for future in done or wait(waiting, 1.0, FIRST_COMPLETED).done:
             if future in waiting:
-                yield waiting.pop(future), future.result()
+                yield waiting.pop(future), future
 
     for key, future in submitted:
         waiting[future] = key

@@ -1,7 +1,6 @@
 """From a finished race to the document: ranks, tests, the winner and the verdict."""
 
 from bakeoff.core.results.document import Document, LearnerResult
-from bakeoff.core.stats.criterion import choose
 from bakeoff.core.study import verdict
 from bakeoff.core.study.findings import findings_of
 from bakeoff.core.study.overall import across_datasets
@@ -11,7 +10,7 @@ from bakeoff.core.study.standings import results_of
 
 def judge(race: Race, document: Document) -> list[LearnerResult]:
     """Add one dataset's findings. Returns its results, one for each of the race's tallies."""
-    criterion = choose(document.metric, race.splitter.data.schema.classes)
+    criterion = race.criterion
     results = results_of(race, criterion)
     document.results += results
     if document.kind == "compare":
@@ -26,6 +25,6 @@ def judge(race: Race, document: Document) -> list[LearnerResult]:
 
 def judge_overall(race: Race, document: Document) -> None:
     """After the last race."""
-    criterion = choose(document.metric, race.splitter.data.schema.classes)
+    criterion = race.criterion
     tested = race.splitter.kind != "train-only"
     document.overall = across_datasets(document.results, criterion, tested)

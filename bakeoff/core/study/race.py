@@ -3,9 +3,11 @@
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
-from typing import Any, TypeAlias
+from functools import cached_property
+from typing import Any
 
 import numpy as np
+from msgspec import Struct
 from msgspec.structs import replace
 
 from bakeoff.core.fit.geometry import Plane
@@ -13,115 +15,145 @@ from bakeoff.core.fit.training import Cancelled
 from bakeoff.core.registry.address import Address
 from bakeoff.core.registry.faults import INTERRUPTED, Failure
 from bakeoff.core.registry.spec import LearnerSpec
-from bakeoff.core.registry.state import outside_state
-from bakeoff.core.registry.workers import Workers, pool_of
-from bakeoff.core.results.options import for_fitting
-from bakeoff.core.study.executors import Venue, as_finished, venue_for
+from bakeoff.core.registry.state import code_digest, outside_state
+from bakeoff.core.registry.workers import pool_of
+from bakeoff.core.study.contest import Contest
+from bakeoff.core.study.executors import Facilities, Venue, as_finished, venue_for
 from bakeoff.core.study.shelf import Shelf
-from bakeoff.core.study.sources import Supply
-from bakeoff.core.study.splitters import Split, Splitter
+from bakeoff.core.study.splitters import Split
 from bakeoff.core.study.tally import Tally, Tested
-from bakeoff.core.study.tasks import Outcome, Task, cure_task, run_task
+from bakeoff.core.study.tasks import Keep, Outcome, Task, cure_task, run_task
 from bakeoff.core.study.workload import Workload
 
-Progress: TypeAlias = Callable[[str, int, int], None]  # the running learner, fits done, fits in all
+Ticket = tuple[Tally, int, str | None]  # whose task it is, its split, and its key in a checkpoint
+
+
+class Extras(Struct):
+    """What a race gives beside scores and curves."""
+
+    plane: Plane | None = None  # the first split's regions
+    keep: Keep = "nothing"  # the first split's models; "fitted" where they are in this process
+    explained: list[int] = []  # the importance of these columns, on the first repeat alone
 
 
 class Race:
     def __init__(
         self,
-        supply: Supply,
-        splitter: Splitter,
+        contest: Contest,
         specs: Sequence[LearnerSpec],
-        workers: Workers,
-        workload: Workload,
-        plane: Plane | None = None,
-        keep: bool = False,
-        progress: Progress | None = None,
+        facilities: Facilities,
+        extras: Extras,
+        datasets: int = 1,
     ) -> None:
-        """`plane` and `keep` ask for the first split's regions and models."""
-        self.supply, self.splitter, self.workers, self.workload = (
-            supply,
-            splitter,
-            workers,
-            workload,
-        )
-        self.plane, self.keep, self.progress = plane, keep, progress
+        self.contest, self.facilities, self.extras = contest, facilities, extras
+        self.splitter, self.criterion = contest.splitter, contest.criterion
+        self.workers, self.workload = facilities.workers, Workload(contest, specs, datasets)
         self.tallies = [Tally(spec) for spec in specs]
         self.tested: dict[int, Tested] = {}  # by split
-        self.splits = splitter.protocol.splits  # fewer after an interruption
-        self._options, self._done = for_fitting(splitter.options), 0
-        self._shelf = Shelf(splitter.data)
+        self.repeats = 1 if extras.explained else self.splitter.repeats
+        self.splits = self.splitter.folds * self.repeats  # fewer after an interruption
+        self._shelf, self._done = Shelf(self.splitter.data), 0
 
-    def run(self) -> None:
+    def run(self) -> "Race":
         """Built-ins go first, so that their results stand if a plugin has to be interrupted."""
-        groups: dict[Address, list[Tally]] = {}
+        groups: dict[Address | None, list[Tally]] = {}
         for tally in sorted(self.tallies, key=lambda tally: tally.spec.address.kind != "built-in"):
             if not tally.failures:
-                groups.setdefault(pool_of(tally.spec.address), []).append(tally)
+                place = None if self.facilities.remote else pool_of(tally.spec.address)
+                groups.setdefault(place, []).append(tally)
         try:
             for tallies in groups.values():
                 self._run_group(tallies)
         except (KeyboardInterrupt, Cancelled):
             self.workers.stop()
             self._keep_finished()
+        self._shelf.clear()
+        return self
 
     def _run_group(self, tallies: list[Tally]) -> None:
         """Learners that run in one place."""
-        address, workload = tallies[0].spec.address, self.workload
-        size = workload.side_by_side([tally.spec for tally in tallies])
-        watched = address.kind == "object" and not self.workers.isolates(address)
-        before = outside_state(address.thing) if watched else {}
-        waiting: dict[Future[Any], tuple[Tally, int]] = {}
-        with venue_for(address, self.workers, size, workload.is_heavy(address)) as venue:
+        specs, checkpoint = [tally.spec for tally in tallies], self.facilities.checkpoint
+        address, size = specs[0].address, self.workload.side_by_side(specs)
+        fits, heavy = max(spec.fits for spec in specs), self.workload.is_heavy(address)
+        waiting: dict[Future[Any], Ticket] = {}
+        with venue_for(address, self.facilities, size, fits, heavy) as venue:
+            watched = address.kind == "object" and venue.is_local
+            before = outside_state(address.thing) if watched else {}
             submitted = self._submitted(tallies, venue)
-            for (tally, index), answer in as_finished(submitted, venue.room, waiting):
+            for (tally, index, key), future in as_finished(submitted, venue.room, waiting):
+                answer = venue.answer(future)
                 self._record(tally, index, answer)
-                for future, (other, later) in list(waiting.items()) if tally.failures else ():
-                    if other is tally and later > min(tally.failures) and future.cancel():
-                        del waiting[future]
+                if checkpoint and key and isinstance(answer, Outcome) and not before:
+                    checkpoint.write(key, answer)
+                for other, (whose, later, _) in list(waiting.items()) if tally.failures else ():
+                    if whose is tally and later > min(tally.failures) and other.cancel():
+                        del waiting[other]
             for tally in tallies:
                 if before and not tally.failures:
                     self._check_state(tally, venue, before)
                 if not tally.failures:
                     self._advise(tally, venue)
-                if self.workers.has_printed(address) and not tally.failures:
+                if self.workers.has_printed(tally.spec.address) and not tally.failures:
                     tally.notes.append("what it printed is hidden; --debug shows it")
 
     def _splits(self) -> Iterator[tuple[Shelf, Split]]:
-        for repeat in range(self.splitter.repeats):
+        for repeat in range(self.repeats):
             redrawn = repeat and self.splitter.options.redraw
-            shelf = Shelf(self.supply.redrawn(repeat)) if redrawn else self._shelf
+            shelf = Shelf(self.contest.supply.redrawn(repeat)) if redrawn else self._shelf
             for split in self.splitter.splits(shelf.data, repeat):
                 if split.index not in self.tested:
-                    y = (shelf.data.test or shelf.data).y[split.test]
-                    self.tested[split.index] = Tested(
-                        repeat, split.test, y, self.splitter.units(split)
+                    y, units = (
+                        (shelf.data.test or shelf.data).y[split.test],
+                        self.splitter.units(split),
                     )
+                    self.tested[split.index] = Tested(repeat, split.test, y, units)
                 yield shelf, split
 
     def _submitted(
         self, tallies: list[Tally], venue: Venue
-    ) -> Iterator[tuple[tuple[Tally, int], Future[Any]]]:
+    ) -> Iterator[tuple[Ticket, Future[Any]]]:
         cancel = self.workers.cancel if venue.is_local else None
+        checkpoint, progress = self.facilities.checkpoint, self.facilities.progress
         for shelf, split in self._splits():
             if all(tally.failures for tally in tallies):
                 return
-            data = venue.deliver(shelf)
             for tally in (tally for tally in tallies if not tally.failures):
-                if self.progress:
-                    self.progress(tally.spec.label, self._done, self.splits * len(self.tallies))
+                if progress:
+                    progress(tally.spec.label, self._done, self.splits * len(self.tallies))
                 task = self._task(tally.spec, shelf, split, venue)
-                run = self.workers.guard(tally.spec.address, run_task)
-                yield (tally, split.index), venue.executor.submit(run, task, data, cancel)
+                key = checkpoint.key_of(task, self._metric_code) if checkpoint else None
+                if checkpoint and key and (kept := checkpoint.read(key)):
+                    self._record(tally, split.index, kept)
+                else:
+                    yield (tally, split.index, key), venue.submit(run_task, task, shelf, cancel)
+
+    @cached_property
+    def _metric_code(self) -> str:
+        function = self.criterion.function
+        return self.criterion.name + (code_digest(function) if function else "")
 
     def _task(self, spec: LearnerSpec, shelf: Shelf, split: Split, venue: Venue) -> Task:
-        compiled = self.workload.compiles(spec)
-        task = Task(shelf.data.fingerprint, split, spec, self._options, compiled)
+        extras, criterion = self.extras, self.criterion
+        if not (spec.candidates or extras.explained):
+            criterion = criterion._replace(function=None)
+        task = Task(
+            shelf.data.fingerprint,
+            split,
+            spec,
+            self.contest.options,
+            criterion,
+            has_words=bool(shelf.data.texts),
+            compiled=self.workload.compiles(spec),
+            explained=extras.explained,
+        )
         if split.index:
             return task
-        keep = "nothing" if not self.keep else "fitted" if venue.is_local else "saved"
-        return replace(task, plane=self.plane, keep=keep)
+        keep, plane = extras.keep, extras.plane
+        if keep == "fitted" and (not venue.is_local or self.facilities.checkpoint):
+            keep, plane = "nothing", plane and replace(plane, is_drawn=True)
+        if self.facilities.checkpoint:  # so that asking for figures later reruns nothing
+            plane = plane and replace(plane, is_drawn=True)
+        return replace(task, plane=plane, keep=keep)
 
     def _record(self, tally: Tally, index: int, answer: Outcome | Failure) -> None:
         self._done += 1
@@ -135,8 +167,7 @@ class Race:
     ) -> Any:
         shelf, split = next(itertools.islice(self._splits(), index, None))
         task = self._task(tally.spec, shelf, split, venue)
-        run = self.workers.guard(tally.spec.address, function)
-        return venue.executor.submit(run, task, venue.deliver(shelf), *args).result()
+        return venue.answer(venue.submit(function, task, shelf, *args))
 
     def _check_state(self, tally: Tally, venue: Venue, before: dict[str, bytes]) -> None:
         """A learner may keep a log. It may not answer the first split differently for it."""
@@ -156,7 +187,7 @@ class Race:
         if not diverged:
             return
         spec = tally.spec
-        cures = ["--scale standard"] if self._options.scale != "standard" else []
+        cures = ["--scale standard"] if self.contest.options.scale != "standard" else []
         rate = spec.value(name) if (name := spec.rate_name) else None
         if isinstance(rate, float | int) and rate > 0:
             found = self._again(tally, venue, min(diverged), cure_task, name, rate)

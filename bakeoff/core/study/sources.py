@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -20,9 +21,12 @@ from bakeoff.core.data.dataset import Dataset, Schema
 from bakeoff.core.data.in_memory import table_from
 from bakeoff.core.data.reading import read_file
 from bakeoff.core.data.table import Table
+from bakeoff.core.numeric.arrays import Ints
 from bakeoff.core.numeric.orders import DATA
 from bakeoff.core.registry.registry import Registry
 from bakeoff.core.results.options import Options
+
+CELLS_KEPT = 10_000_000  # of datasets that wait for their turn
 
 Draw = Callable[[int], tuple[Table, Table | None]]  # from a repeat to its training and test rows
 
@@ -32,46 +36,95 @@ class Supply(Struct):
 
     data: Dataset
     options: Options
+    own: bool  # a user's data, not bundled or generated
     draw: Draw | None = None
 
     def redrawn(self, repeat: int) -> Dataset:
         assert self.draw
         train, test = (
-            table and conform(table, self.data.schema, self.options, labelled=True)
+            table and conform(table, self.data.schema, self.options, labelled=True, redrawn=True)
             for table in self.draw(repeat)
         )
         assert train
         return replace(self.data, X=train.X, y=train.y, test=test or self.data.test)
 
 
-def open_supply(
-    item: str | Table, options: Options, registry: Registry, *, need_two_classes: bool = True
-) -> Supply:
-    draw, is_random = _find(item, options, registry)
-    table, test = draw(0)
-    data = build_dataset(table, options, need_two_classes=need_two_classes)
-    if options.redraw and not is_random:
-        raise InputError(f"--redraw needs generated data such as linear, not {data.name}")
-    if test and (options.test or options.cv or options.test_size):
-        raise InputError(f"{data.name} has test rows of its own; drop --cv, --test-size or --test")
-    if options.test:
-        test = open_table(options.test, options, registry, data.schema)
-    if test:
-        data.test = conform(test, data.schema, options, labelled=True)
-        data.notes += data.test.notes
-    return Supply(data, options, draw if is_random else None)
+class Supplies:
+    """A command's datasets, each read when its turn comes."""
+
+    def __init__(
+        self,
+        items: Sequence[str | Table],
+        options: Options,
+        registry: Registry,
+        test: Table | None = None,
+        groups: Any = None,
+    ) -> None:
+        """`test` and `groups` are a Python caller's."""
+        self.options, self.registry, self.test, self.groups = options, registry, test, groups
+        distinct = [item for at, item in enumerate(items) if item not in items[:at]]
+        self._items = {_short_name(item): item for item in distinct}
+        if len(self._items) < len(distinct):  # files that share a name are called by their paths
+            self._items = {str(item): item for item in distinct}
+        self.names = list(self._items)
+        self._read: dict[str, Supply] = {}
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def any(self, holds: Callable[[Dataset], bool]) -> bool:
+        """Whether it holds for one of them. Small ones, and the last, need not be read again."""
+        cells = 0
+        for name, item in self._items.items():
+            try:
+                supply = self.take(name)
+            except InputError:
+                if len(self) == 1 or item == "-":
+                    raise
+                continue
+            found, cells = holds(supply.data), cells + supply.data.X.size
+            if cells < CELLS_KEPT or len(self) == 1 or not os.path.isfile(str(item)):
+                self._read[name] = supply
+            if found:
+                return True
+        return False
+
+    def take(self, name: str, *, need_two_classes: bool = True) -> Supply:
+        if name in self._read:
+            return self._read.pop(name)
+        options = self.options
+        draw, is_random, own = _find(self._items[name], options, self.registry)
+        table, test = draw(0)
+        data = build_dataset(table, options, need_two_classes=need_two_classes)
+        if options.redraw and not is_random:
+            raise InputError(f"--redraw needs generated data such as linear, not {name}")
+        given = options.test or self.test
+        if (test and given) or ((test or self.test) and (options.cv or options.test_size)):
+            raise InputError(f"{name} has test rows of its own; drop --cv, --test-size or --test")
+        if isinstance(given, str):
+            given = open_table(given, options, self.registry, data.schema)
+        if test := test or given:
+            data.test = conform(test, data.schema, options, labelled=True)
+            data.notes += data.test.notes
+            data.test.name = name if test.name == table.name and not given else test.name
+        if self.groups is not None:
+            data.groups = _numbered(self.groups, len(table), data)
+        data.name = name
+        return Supply(data, options, own, draw if is_random else None)
 
 
-def open_supplies(
-    items: Sequence[str | Table], options: Options, registry: Registry
-) -> list[Supply]:
-    """Each under a name of its own: files that share one are called by their paths."""
-    distinct = [item for at, item in enumerate(items) if item not in items[:at]]
-    supplies = [open_supply(item, options, registry) for item in distinct]
-    if len({supply.data.name for supply in supplies}) < len(supplies):
-        for item, supply in zip(distinct, supplies, strict=True):
-            supply.data.name = item if isinstance(item, str) else item.name
-    return supplies
+def _short_name(item: str | Table) -> str:
+    if isinstance(item, Table):
+        return item.name
+    return "stdin" if item == "-" else Path(item).name or item
+
+
+def _numbered(groups: Any, rows: int, data: Dataset) -> Ints:
+    values = np.asarray(groups)
+    if values.shape != (rows,):
+        raise InputError(f"groups needs a value for each of the {rows:,} rows, not {values.shape}")
+    kept = values if data.rows is None else values[data.rows]
+    return np.unique(kept.astype(str) if kept.dtype == object else kept, return_inverse=True)[1]
 
 
 def open_table(
@@ -87,10 +140,10 @@ def _find(
     registry: Registry,
     like: Schema | None = None,
     every_row: bool = False,
-) -> tuple[Draw, bool]:
-    """How to get the rows, and whether they are drawn at random."""
+) -> tuple[Draw, bool, bool]:
+    """How to get the rows, whether they are drawn at random, and whether they are a user's own."""
     if isinstance(data, Table):
-        return lambda _: (data, None), False
+        return lambda _: (data, None), False, True
     is_file = data == "-" or (os.path.exists(data) and not os.path.isdir(data))
     found = (
         None if is_file or _looks_like_path(data) else registry.find_dataset(data.partition(":")[0])
@@ -98,10 +151,14 @@ def _find(
     if found is None:
         if not (is_file or os.path.isdir(data)):
             raise _not_found(data, registry)
-        return lambda _: (
-            read_file(data, registry.formats, options, like, every_row=every_row),
-            None,
-        ), False
+        return (
+            lambda _: (
+                read_file(data, registry.formats, options, like, every_row=every_row),
+                None,
+            ),
+            False,
+            True,
+        )
     address, function = found
     name, settings = parse_spec(data)
     arguments = bind(name, parameters_of(function, keyword_only=False), settings)
@@ -111,7 +168,7 @@ def _find(
         rng = {"rng": np.random.default_rng((DATA, options.seed, repeat))} if is_random else {}
         return _as_tables(data, registry.ask(address, partial(function, **arguments, **rng)))
 
-    return draw, is_random
+    return draw, is_random, not is_random and address.kind != "built-in"
 
 
 def _as_tables(name: str, made: Any) -> tuple[Table, Table | None]:

@@ -86,10 +86,7 @@ def _score(
     never_recalled = (race.splitter.sizes == 1) & (race.splitter.kind == "cv")
     counted = metrics.from_confusions(tables, never_recalled, criterion.positive)
     scores = {name: finite_list(values) for name, values in counted.items()}
-    ranked = [metrics.of_scores(y, s, p, criterion.positive) for y, _, s, p in batches] or [
-        dict.fromkeys(metrics.OF_SCORES) for _ in outcomes
-    ]
-    scores |= {name: [each[name] for each in ranked] for name in metrics.OF_SCORES}
+    scores |= {name: [o.of_scores[name] for o in outcomes] for name in metrics.OF_SCORES}
     if function := criterion.function:
         rows = [batch[:2] for batch in batches] or map(metrics.rows_of, tables)
         scores[criterion.name] = [

@@ -15,8 +15,15 @@ from support.running import row, weights
 
 import bakeoff
 from bakeoff import InputError, Linear, Step, learner
-from bakeoff.core.fit.preparation import prepare
+from bakeoff.core.data.dataset import Dataset, Feature, Schema
+from bakeoff.core.fit.preparation import Needs, prepare
 from bakeoff.core.numeric.orders import permutations
+from bakeoff.core.results.options import Options
+
+
+def prepared(X, scale):
+    schema = Schema(tuple(Feature(f"x{at}", at) for at in range(4)), "y", 4, ("a",), 5, False)
+    return prepare(Dataset("t", schema, X, np.zeros(len(X), int)), Options(scale=scale), Needs())
 
 
 def spy():
@@ -80,13 +87,13 @@ def test_learners_see_the_same_order(order, distinct):
 def test_scaling_is_scikit_learns(seed, rows):
     X = np.random.RandomState(seed).normal(5, 3, (rows, 4))
     for name, oracle in {"standard": StandardScaler(), "minmax": MinMaxScaler()}.items():
-        assert prepare(X, [0] * 4, name)[0].apply(X) == pytest.approx(oracle.fit_transform(X))
+        assert prepared(X, name)[1] == pytest.approx(oracle.fit_transform(X))
 
 
 def test_extreme_and_nearly_constant_columns_scale():
     base = np.linspace(1, 2, 10)
     X = np.column_stack((base, base * 1e200, base * 1e-200, np.resize([0.3, 0.1 + 0.2], 10)))
-    scaled = prepare(X, [0] * 4, "standard")[0].apply(X)
+    scaled = prepared(X, "standard")[1]
     assert scaled[:, 1] == pytest.approx(scaled[:, 0]) and scaled[:, 2] == pytest.approx(
         scaled[:, 0]
     )
@@ -212,7 +219,7 @@ def test_a_sweep_reaches_the_learners_with_that_parameter():
         "least-squares",
         "baseline",
     ]
-    assert "optimistic" in result.document.verdicts["iris-subset"]
+    assert "On new data" in result.document.verdicts["iris-subset"]
 
 
 def test_a_row_limit_refuses_one_learner_but_not_all():
@@ -239,7 +246,7 @@ def test_gaps_are_filled_with_the_mean_of_the_rest_at_any_size():
     X[rng.random(X.shape) < 0.1] = np.nan
     means = np.nanmean(X[:, :3], axis=0) * [1, 1e308, 1e-200]
     X *= [1, 1e308, 1e-200, np.nan]
-    assert prepare(X, [0] * 4, "none")[0].fill == pytest.approx([*means, 0], rel=1e-9, abs=0)
+    assert prepared(X, "none")[0].fill == pytest.approx([*means, 0], rel=1e-9, abs=0)
 
 
 @pytest.mark.parametrize("protocol", [{"cv": 3}, {"test_size": 0.3}])

@@ -1,0 +1,26 @@
+"""Saves a model: the winner of a comparison, fitted again on all rows, or the one that `train` made."""
+
+from bakeoff.core.commands.heat import Heat
+from bakeoff.core.commands.session import Session
+from bakeoff.core.results.storage import write_atomically
+from bakeoff.core.study.race import Extras, Race
+from bakeoff.core.study.tally import Tally
+
+
+def save_winner(session: Session, heat: Heat, label: str, path: str) -> list[str]:
+    """With the same columns, preparation, balancing and tuning as when it was scored."""
+    contest, spec = heat.contest.on_all_rows(), heat.of(label)[0].spec
+    (tally,) = Race(contest, [spec], session.shared, Extras(keep="saved")).run().tallies
+    return save_model(session, tally, path)
+
+
+def save_model(session: Session, tally: Tally, path: str) -> list[str]:
+    """Returns the notes for the report."""
+    outcome, label = tally.outcomes.get(0), tally.spec.label
+    if not (outcome and outcome.saved):
+        why = tally.failure.reason if tally.failure else outcome and outcome.diverged
+        return [f"{path} was not written, as {label} has no model to save: {why}."]
+    write_atomically(path, outcome.saved)
+    session.saved = True
+    tuned = "".join(f", with {key}={value}" for key, value in (outcome.chosen or {}).items())
+    return [f"{label}, trained on all rows{tuned}, is saved in {path}.", *outcome.disclosures]
