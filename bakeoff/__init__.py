@@ -15,8 +15,9 @@ from bakeoff.core.numeric.machine import compiled
 from bakeoff.core.numeric.rows import add_row, dot, row_at
 
 if TYPE_CHECKING:
-    from bakeoff.core.commands.api import Result, compare
+    from bakeoff.core.commands.api import compare, grade, inspect, load, train
     from bakeoff.core.commands.classifier import Classifier as Classifier
+    from bakeoff.core.commands.result import Result
     from bakeoff.core.contract.hooks import hookimpl
     from bakeoff.core.data.reading import Format
     from bakeoff.core.data.source import Source
@@ -60,24 +61,32 @@ __all__ = [
     "compiled",
     "dot",
     "first_weights",
+    "grade",
     "hookimpl",
+    "inspect",
     "learner",
+    "load",
     "online",
     "row_at",
+    "train",
 ]
 
 _IMPORTED_ON_DEMAND = {
     "Classifier": "commands.classifier",
     "Format": "data.reading",
     "Preset": "registry.presets",
+    "Report": "results.report",
+    "Result": "commands.result",
     "Source": "data.source",
     "Table": "data.table",
     "Texts": "data.table",
-    "Report": "results.report",
-    "Result": "commands.api",
     "checks": "fit.conformance",
     "compare": "commands.api",
+    "grade": "commands.api",
     "hookimpl": "contract.hooks",
+    "inspect": "commands.api",
+    "load": "commands.api",
+    "train": "commands.api",
 }
 
 
