@@ -19,7 +19,7 @@ from bakeoff.core.results.options import Options
 
 
 def _by_extension(source: Source) -> bool:
-    """Stands for a test that only the format's own extensions can complete."""
+    """A placeholder: `Format` puts a test of its own extensions in this one's place."""
     return False
 
 

@@ -14,7 +14,9 @@ BLANKS = re.compile(r"\s*")
 
 
 def recognises(source: Source) -> bool:
-    return OPENING.match("".join(source.head[:10])) is not None
+    # JSON below a comment or a code fence is refused as JSON, and not cut up at its commas.
+    lines = (line for line in source.head[:10] if not line.startswith(("//", "#", "```")))
+    return OPENING.match("".join(lines)) is not None
 
 
 def read(source: Source) -> dict[str, list[Any]]:

@@ -132,6 +132,7 @@ def test_json(content):
         ('{"train": [{"p": 1}], "test": [{"p": 2}]}', "several lists"),
         ('{"p": [1, 2], "q": [1]}', "different lengths"),
         ("[]", "no rows"),
+        ('// export\n{"p": 1, "q": 2}\n', "line 1: not valid JSON"),
         ("[" * 100_000, "not a readable JSON"),
     ],
     ids=lambda value: value[:20],

@@ -170,12 +170,18 @@ def test_a_legacy_encoding_is_guessed_and_named(header, encoding):
 
 
 @pytest.mark.parametrize(
-    ("classes", "encoding"),
-    [(("não", "sim"), "cp1252"), (("болен", "здоров"), "cp1251"), (("合格", "失败"), "gb18030")],
+    ("header", "encoding"),
+    [
+        ("długość,płeć,label", "cp1250"),
+        ("возраст,длина,label", "cp1251"),
+        ("ηλικία,μήκος,label", "cp1253"),
+        ("나이,종류,label", "cp949"),
+    ],
 )
-def test_digits_and_repeats_do_not_drown_the_few_words(classes, encoding):
-    rows = "".join(f"{i}.5,{i * 7 % 11}.25,{classes[i % 2]}\n" for i in range(2_000))
-    assert load((HEADER + rows).encode(encoding)).schema.classes == classes
+def test_english_cells_do_not_drown_the_few_other_words(header, encoding):
+    jobs = ["clerk", "driver", "teacher", "nurse", "manager"]
+    rows = "".join(f"{i}.5,{jobs[i % 5]},{i % 2}\n" for i in range(1_000))
+    assert names(load(f"{header}\n{rows}".encode(encoding))) == header.split(",")[:2]
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16-le", "utf-16-be", "utf-32-le"])

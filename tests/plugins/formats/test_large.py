@@ -3,6 +3,7 @@
 import math
 import tracemalloc
 from decimal import Decimal, localcontext
+from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 from support.loading import HEADER, ROWS, any_fixture, in_blocks, load, load_in_blocks, read_file
 
 from bakeoff.core.contract.errors import InputError
+from bakeoff.core.data.conforming import conform
 from bakeoff.core.results.options import Options
 from bakeoff.plugins.formats import gathering
 
@@ -213,3 +215,19 @@ def test_classes_and_codes_keep_their_spelling(width):
     with in_blocks():
         codes, *_, label = read_file("data", Options(header=False)).columns
     assert (codes.spellings[7], label.spellings) == ("007", ["1.1", "1.10"])
+
+
+@pytest.mark.parametrize("way", [nullcontext, in_blocks])
+@pytest.mark.parametrize("whole_rows", [0, 60])
+def test_thousands_in_a_second_file_are_never_read_as_decimals(way, whole_rows):
+    schema = load(HEADER + ROWS).schema
+    rows = "".join(f"{i};{i * 7}\n" for i in range(whole_rows))
+    Path("new").write_text(f"p;q\n{rows}" + "".join(f"{i};{i}.000\n" for i in range(1, 60)))
+
+    def second(options):
+        with way():
+            return conform(read_file("new", options, schema), schema, options, labelled=False)
+
+    with pytest.raises(InputError, match="--decimal"):
+        second(Options())
+    assert second(Options(decimal=",")).X[-1].tolist() == [59, 59_000]
