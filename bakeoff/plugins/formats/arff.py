@@ -90,6 +90,8 @@ def _declarations(
             break
         if keyword == "@attribute":
             while rest.count("{") > rest.count("}") and (more := next(content, None)):
+                if more[1].startswith("@"):
+                    raise source.error(number, "a list of values is never closed")
                 rest += f" {more[1]}"
             attributes.append(_attribute(source, number, rest))
         elif keyword in ("@input", "@output"):

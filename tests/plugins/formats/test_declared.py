@@ -80,6 +80,11 @@ def test_bad_arff_is_refused_by_line(row, cause):
         load(ARFF + row)
 
 
+def test_an_open_list_of_values_is_refused():
+    with pytest.raises(InputError, match="line 5: a list of values is never closed"):
+        load(ARFF.replace("{1, 2}", "{1, 2"))
+
+
 def test_keel():
     dataset = load(KEEL)
     np.testing.assert_array_equal(dataset.X, [[1.5, 0], [np.nan, 1], [2.5, np.nan]])
