@@ -16,7 +16,7 @@ from bakeoff.plugins.formats.quotes import StrayQuotes
 
 THREADS = min(4, os.cpu_count() or 1)
 LONGEST_RECORD = 2**22  # characters; past this, an open quote is taken never to close
-COLUMN_BYTES = 2**12  # pandas pays for each column of each passage, so wide files get long ones
+COLUMN_BYTES = 2**11  # pandas pays for each column of each passage, so wide files get long ones
 
 
 def read_large(source: Source, dialect: Dialect, quotes: StrayQuotes, reading: str) -> Table:
