@@ -46,9 +46,15 @@ def fitted(table: TextTable, width: int, tightest_gap: int = GAP) -> list[list[C
             parts.append(list(keys))
         parts[-1].append(column)
 
-    # Cells have the first claim on spare room, then headers that would wrap.
-    headers = [cell_len(name) for name in table.header]
-    return [_widened(_widened(part, content, width), headers, width) for part in parts]
+    # Cells have the first claim on spare room. Headers go on one line only if all of them can.
+    widened = [_widened(part, content, width) for part in parts]
+    roomy = [
+        [c._replace(width=max(c.width, cell_len(table.header[c.place]))) for c in part]
+        for part in widened
+    ]
+    return [
+        whole if span(whole) <= width else part for part, whole in zip(widened, roomy, strict=True)
+    ]
 
 
 def _ways(table: TextTable, columns: list[Column], tightest_gap: int) -> Iterator[list[Column]]:

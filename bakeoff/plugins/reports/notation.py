@@ -62,6 +62,11 @@ def cost_meaning(metric: str) -> str:
     return f"Cost of shuffling one column, in {unit}{title(metric)}"
 
 
+def class_name(name: str) -> str:
+    """For use in a phrase, where 'recall of 1' would read as a score."""
+    return name if name[:1].isalpha() else f"class {name}"
+
+
 def p_value(p: float) -> str:
     return "<0.001" if p < 0.001 else f"{p:.3f}"
 

@@ -5,6 +5,7 @@ import re
 from rich.cells import cell_len, chop_cells
 
 INDENT = "    "
+_WORD = re.compile(r"( *)((?:p [=<] |[^ ])+)")  # "p = 0.03" stays together
 # Where a word that is too long for a line may break, the best places first.
 _JOINTS = (re.compile(r"(?<=[:,])(?!\d{3}\b)|(?<=[/\\])"), re.compile(r"(?<=[-_=.(])(?!\d)"))
 
@@ -13,7 +14,7 @@ def wrap(text: str, width: int) -> list[str]:
     if cell_len(text) <= width:
         return [text]
     lines = [""]
-    for space, word in re.findall(r"( *)([^ ]+)", text):
+    for space, word in _WORD.findall(text):
         for piece in pieces(word, width):
             if lines[-1] and cell_len(lines[-1] + space + piece) > width:
                 lines.append(piece)

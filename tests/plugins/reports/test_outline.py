@@ -103,7 +103,9 @@ def test_tuning_gives_the_commonest_choice_and_its_stability():
 
 
 def test_heavy_inputs_are_listed_by_the_class_that_they_point_to():
-    assert "Towards versicolor: petal - Towards setosa: sepal" in said(ANALYSIS)
+    wide = documents.analysis(features=[f"g{place}" for place in range(99)], classes=("0", "ill"))
+    assert "Towards ill: petal - Towards class 0: sepal" in said(wide)
+    assert "Towards" in markdown.render(ANALYSIS) and "Towards" not in said(ANALYSIS)
 
 
 def test_a_long_list_of_weights_starts_with_the_heaviest_and_stops():
@@ -112,6 +114,13 @@ def test_a_long_list_of_weights_starts_with_the_heaviest_and_stops():
     result = documents.result("p", 1, [fit], heaviest={"g7": -3.0, "g1500": 2.0})
     text = said(documents.document("train", [documents.dataset(features=genes)], [result]))
     assert "bias -0.4 g7 7 g1500 1500 - Shown: of 2,000 inputs" in text
+
+
+def test_an_input_is_heavy_if_it_is_so_for_any_class():
+    data = documents.dataset("abc", [f"g{place}" for place in range(99)])
+    fit = documents.run(3, weights=[list(range(99))] * 3)
+    result = documents.result("p", 1, [fit], heaviest={"g70 (c)": -3.0, "g5 (a)": 2.0})
+    assert "g70 70 70 70 g5 5 5 5 - Shown" in said(documents.document("train", [data], [result]))
 
 
 def test_a_long_name_keeps_its_row():
@@ -130,7 +139,7 @@ def test_curves_start_untrained_and_their_movement_fills_the_axis():
 def test_a_short_run_gives_its_numbers_from_the_untrained_model():
     fit = documents.run(curves=Curves(train_error=[0.2, 0.0], untrained=0.5))
     document = documents.document("train", [documents.dataset()], [documents.result("p", 1, [fit])])
-    assert "50, then 20 0" in said(document)
+    assert "50┤" in said(document) and "─ 2 20 0" in said(document)
     assert "| p 50 | 20 | 0 |" in " ".join(markdown.render(document).split()).replace("p |", "p")
 
 
@@ -160,3 +169,10 @@ def test_a_large_sweep_is_tabulated_only_as_far_as_people_read():
     pairs = [documents.pair(a, b) for a in names for b in names if a < b]
     text = markdown.render(replace(documents.analysis(names), comparisons=pairs))
     assert text.count("cannot tell") == 39 and text.count("Confusion matrix") == 12
+
+
+def test_a_large_study_says_once_what_many_datasets_share():
+    study = documents.large_study()
+    for data in study.datasets:
+        data.label_by_place = data.balanced = True
+    assert said(study).count("--target") == said(study).count("--balance off") == 1

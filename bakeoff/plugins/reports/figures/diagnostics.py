@@ -10,6 +10,7 @@ from matplotlib.lines import Line2D
 
 from bakeoff.plugins.reports.figures.chart import Chart, leaders_caption
 from bakeoff.plugins.reports.figures.style import COLOURS, colour, label, percent_tick
+from bakeoff.plugins.reports.notation import class_name
 from bakeoff.plugins.reports.section import Section, positive_of
 
 Line = list[tuple[float, float]]
@@ -24,6 +25,7 @@ def charts(section: Section) -> Iterator[Chart]:
     if not (positive := positive_of(data)):
         return
     share = data.classes[positive] / data.rows
+    positive = class_name(positive)
     diagonal: Line = [(0, 0), (1, 1)]
     # By the field that holds its points: title, axes, and a line to judge by.
     kinds: dict[str, tuple[str, tuple[str, str], tuple[str, Line]]] = {

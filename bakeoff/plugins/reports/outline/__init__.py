@@ -44,7 +44,7 @@ def _verdict_last(document: Document) -> Iterator[Block]:
     for section in shown:
         if len(shown) > 1 and section.learners:
             yield Heading(f"{section.data.name}: what was learned")
-        yield from _learning(section)
+        yield from _learning(section, detailed=False)
     yield from _command(document)
     for section in shown:
         yield data.headline(section)
@@ -64,7 +64,7 @@ def _in_order_of_work(document: Document, detailed: bool) -> Iterator[Block]:
             yield data.headline(section)
             yield from data.choices(section.data)
             yield from _outcome(section)
-            yield from _learning(section)
+            yield from _learning(section, detailed)
             if detailed:
                 yield from details.tables(section)
     yield from _ending(document)
@@ -82,7 +82,7 @@ def _page(document: Document) -> Iterator[Block]:
         yield Heading("The learners", 2)
         yield from data.choices(section.data)
         yield from ranking.standings(section)
-        yield from _learning(section)
+        yield from _learning(section, detailed=True)
         yield from details.tables(section)
     if document.overall:
         yield from details.overall_pairs(document.overall)
@@ -102,12 +102,12 @@ def _outcome(section: Section) -> Iterator[Block]:
     yield from verdict.conclusion(section)
 
 
-def _learning(section: Section) -> Iterator[Block]:
+def _learning(section: Section, detailed: bool) -> Iterator[Block]:
     if section.data.separability:
         yield Paragraph(section.data.separability)
     yield from ranking.repeats(section)
     yield from ranking.tuning(section)
-    yield from models.learned(section)
+    yield from models.learned(section, detailed)
     yield Plots(section)
     yield from models.traces(section)
 

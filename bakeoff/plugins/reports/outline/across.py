@@ -8,8 +8,10 @@ from bakeoff.plugins.reports import notation
 from bakeoff.plugins.reports.blocks import Block, Heading, Paragraph, Plots, TextTable
 from bakeoff.plugins.reports.outline import data
 from bakeoff.plugins.reports.outline.notes import attributed, capped
+from bakeoff.plugins.reports.outline.ranking import BALANCED
 from bakeoff.plugins.reports.section import Section, is_large_study, sections, spread_of
 
+BY_PLACE = "the label was chosen by its place alone; --target COLUMN chooses another."
 FEW_LEARNERS = 4  # whose scores fit beside a dataset's name
 
 
@@ -45,16 +47,17 @@ def _large_study(every: list[Section], detailed: bool) -> Iterator[Block]:
     if detailed or len(learners) > FEW_LEARNERS:
         header = ["dataset", "winner", "expected", "95% interval", BASELINE]
         yield TextTable(header, [_winner(section) for section in every])
+    failures = [(r.dataset, f"{r.learner}: {r.reason}") for r in document.results if r.reason]
+    yield from attributed(failures, "problem")
+    every_data = document.datasets
+    yield from attributed(((d.name, line) for d in every_data for line in d.findings), "finding")
+    yield from attributed(((d.name, BY_PLACE) for d in every_data if d.label_by_place), "finding")
+    if balanced := sum(each.balanced for each in every_data):
+        yield Paragraph(f"On {counted(balanced, 'dataset')}: {BALANCED}", "note")
     if detailed:
         yield Heading("How each was read and tested", 2)
         yield TextTable(["dataset", "rows", "label", "tested by", "notes"], [*map(_reading, every)])
-    failures = [(r.dataset, f"{r.learner}: {r.reason}") for r in document.results if r.reason]
-    yield from attributed(failures, "problem")
-    found = [(s.data.name, line.text) for s in every for line in data.findings(s.data)]
-    if detailed:
-        yield from (Paragraph(f"{name}: {line}", "finding") for name, line in found)
     else:
-        yield from attributed(found, "finding")
         yield Paragraph("--out report.html says how each dataset was read and tested.", "note")
 
 
@@ -77,5 +80,5 @@ def _winner(section: Section) -> list[str]:
 def _reading(section: Section) -> list[str]:
     read = section.data
     protocol = read.protocol.description if read.protocol else notation.ABSENT
-    notes = "; ".join(note.text for note in data.reading_notes(read))
+    notes = "; ".join([*(note.text for note in data.reading_notes(read)), *read.findings])
     return [read.name, notation.count(read.rows), read.target, protocol, notes]

@@ -79,5 +79,5 @@ def _column_row(column: ColumnSummary) -> list[str]:
         column.name,
         count(column.missing),
         *(number(value, digits) for value in (column.minimum, column.mean, column.maximum)),
-        "numbers" if column.categories is None else listed(column.categories),
+        "numbers" if column.categories is None else listed(column.categories) or "text",
     ]

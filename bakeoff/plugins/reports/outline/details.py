@@ -16,6 +16,7 @@ from bakeoff.plugins.reports.outline.ranking import metric_heading
 from bakeoff.plugins.reports.section import Section, confusion_of, metrics_of, spread_of
 
 _OUTCOME = ["p", "adjusted p", "better"]
+METRICS_A_TABLE = 5
 MOST_PAIRS = 66  # of twelve learners
 MOST_CLASSES_TABULATED = 30
 MISTAKES_LISTED = 20
@@ -33,7 +34,7 @@ def tables(section: Section) -> Iterator[Block]:
 def overall_pairs(across: Overall) -> Iterator[Block]:
     if across.pairs:
         yield Heading("Wilcoxon's signed-rank tests, adjusted by Holm's method", 2)
-        shown = _readable(across.pairs, next(iter(across.mean_ranks)))
+        shown = _readable(across.pairs, list(across.mean_ranks))
         yield TextTable(["A", "B", *_OUTCOME], [[p.a, p.b, *_outcome(p)] for p in shown], keys=2)
         yield from _pairs_left_out(len(shown), len(across.pairs))
 
@@ -62,16 +63,19 @@ def _short_curves(section: Section) -> Iterator[Block]:
 
 
 def _metrics(section: Section) -> Iterator[Block]:
-    if names := metrics_of(section.results):
+    every = metrics_of(section.results)
+    scored = [result for result in section.results if result.metrics]
+    if every:
+        yield Heading(f"All metrics, on the {section.scored_on} rows", 2)
+    for start in range(0, len(every), METRICS_A_TABLE):
+        names = every[start : start + METRICS_A_TABLE]
         rows = [
             [result.learner, *(notation.score_with_spread(n, spread_of(result, n)) for n in names)]
-            for result in section.results
-            if result.metrics
+            for result in scored
         ]
-        yield Heading(f"All metrics, on the {section.scored_on} rows", 2)
         yield TextTable(["learner", *(metric_heading(section, name) for name in names)], rows)
-        if len(section.data.classes) > 2:
-            yield Paragraph("Precision, recall and F1 are means over the classes.", "note")
+    if every and len(section.data.classes) > 2:
+        yield Paragraph("Precision, recall and F1 are means over the classes.", "note")
 
 
 def _pairs(section: Section) -> Iterator[Block]:
@@ -87,15 +91,18 @@ def _pairs(section: Section) -> Iterator[Block]:
         "Holm's method adjusts p for the number of pairs; the interval is not adjusted."
     )
     rows = []
-    for pair in _readable(found, section.results[0].learner):
+    for pair in _readable(found, [result.learner for result in section.results]):
         interval = " to ".join(notation.gap(metric, end) for end in pair.interval)
         rows.append([pair.a, pair.b, notation.gap(metric, pair.gap), interval, *_outcome(pair)])
     yield TextTable(["A", "B", "gap", "95% interval", *_OUTCOME], rows, keys=2)
     yield from _pairs_left_out(len(rows), len(found))
 
 
-def _readable(pairs: list[Pair], leader: str) -> list[Pair]:
-    return pairs if len(pairs) <= MOST_PAIRS else [p for p in pairs if leader in (p.a, p.b)]
+def _readable(pairs: list[Pair], ranking: list[str]) -> list[Pair]:
+    """The leader's pairs first; of many, those alone."""
+    places = {learner: place for place, learner in enumerate(ranking)}
+    shown = pairs if len(pairs) <= MOST_PAIRS else [p for p in pairs if ranking[0] in (p.a, p.b)]
+    return sorted(shown, key=lambda pair: sorted([places[pair.a], places[pair.b]]))
 
 
 def _pairs_left_out(shown: int, every: int) -> Iterator[Block]:

@@ -5,24 +5,30 @@ from collections.abc import Iterator, Sequence
 from bakeoff.core.contract.errors import counted
 from bakeoff.core.results.document import DataSummary, Run, TraceEntry
 from bakeoff.plugins.reports.blocks import Block, Equations, Heading, Paragraph, TextTable
-from bakeoff.plugins.reports.notation import number
+from bakeoff.plugins.reports.notation import class_name, number
 from bakeoff.plugins.reports.section import Section
 
 FEW_INPUTS = 8
 FEW_CLASSES = 3
-MOST_WEIGHTS, MOST_CLASSES = 20, 10  # a screenful
+MOST_WEIGHTS, MOST_CLASSES = 30, 10  # a screenful
 NAMES_A_SIDE = 10
 SCORE_TOLERANCE = 1e-5  # of the score's range: how far rounding the weights may move it
 ROUNDING_RESIDUE = 1e-13  # of its neighbours' size: 0.1 + 0.2 - 0.3 is written as 0
 
 
-def learned(section: Section) -> Iterator[Block]:
+def learned(section: Section, detailed: bool) -> Iterator[Block]:
     if section.document.kind == "train":
         yield from _trained(section)
     elif section.splits == 1 and _is_small(section.data):
         yield from _boundaries(section.leaders())
-    else:
+    elif detailed or _is_wide(section):
         yield from _heaviest(section)
+
+
+def _is_wide(section: Section) -> bool:
+    """Words or genes: too many for anyone to know which to look at."""
+    unlisted = any(result.heaviest and not result.runs[0].weights for result in section.finished)
+    return unlisted or len(section.data.features) > MOST_WEIGHTS
 
 
 def _is_small(data: DataSummary) -> bool:
@@ -46,13 +52,15 @@ def _heaviest(section: Section) -> Iterator[Block]:
     if not (result := next((each for each in section.finished if each.heaviest), None)):
         return
     classes = list(section.data.classes)
-    yield Heading(f"What weighs most in {result.learner}, by standardised weight", 2)
+    yield Heading(f"What weighs most in {result.learner}", 2)
     if len(classes) > 2:
         yield Paragraph(", ".join(list(result.heaviest)[:NAMES_A_SIDE]))
         return
     for name, sign in zip(reversed(classes), (1, -1), strict=True):
         if inputs := [each for each, weight in result.heaviest.items() if weight * sign > 0]:
-            yield Paragraph(f"Towards {name}: {', '.join(inputs[:NAMES_A_SIDE])}", "note")
+            yield Paragraph(
+                f"Towards {class_name(name)}: {', '.join(inputs[:NAMES_A_SIDE])}", "note"
+            )
 
 
 def _trained(section: Section) -> Iterator[Block]:
@@ -76,9 +84,12 @@ def _weights(
     places = list(range(1, len(names)))
     cuts = []
     if len(places) > MOST_WEIGHTS:
-        places.sort(key=lambda place: -abs(heaviest.get(names[place], 0)))
-        places = places[: min(MOST_WEIGHTS, len(heaviest) or MOST_WEIGHTS)]
-        which = "the {} that weigh most once standardised" if heaviest else "the first {}"
+        # With a line a class, a heavy weight is named "input (class)".
+        endings = [f" ({name})" if name else "" for name in written]
+        sizes = {p: max(abs(heaviest.get(names[p] + end, 0)) for end in endings) for p in places}
+        heavy = sorted(filter(sizes.get, places), key=lambda place: -sizes[place])
+        places = (heavy or places)[:MOST_WEIGHTS]
+        which = "the {} that weigh most once standardised" if heavy else "the first {}"
         cuts.append(f"of {counted(len(data.inputs), 'input')}, {which.format(len(places))}")
     if len(data.classes) > MOST_CLASSES:
         cuts.append(f"of {len(data.classes):,} classes, the first {MOST_CLASSES}")
@@ -121,7 +132,7 @@ def trace_header(data: DataSummary) -> list[str]:
 
 def _rule(data: DataSummary) -> str:
     if len(data.classes) == 2:
-        return f"predicts {list(data.classes)[1]} where the sum is 0 or more"
+        return f"predicts {class_name(list(data.classes)[1])} where the sum is 0 or more"
     return "the class with the highest sum wins"
 
 

@@ -36,16 +36,16 @@ def standings(section: Section) -> Iterator[Block]:
         yield Paragraph(f"Means over {splits}; ± is the standard deviation.")
     if section.document.metric == "log_loss":
         yield Paragraph("A lower log loss is better.")
-    if section.data.balanced:
-        yield Paragraph(BALANCED, "note")
     yield from _remarks(section)
     if len(section.document.datasets) == 1 and section.results:
         yield from capped(section.document.notes)
+    if section.data.balanced:
+        yield Paragraph(BALANCED, "note")
 
 
 def metric_heading(section: Section, metric: str) -> str:
     positive = positive_of(section.data) if metric in OF_ONE_CLASS else None
-    return metrics.title(metric) + (f" of {positive}" if positive else "")
+    return metrics.title(metric) + (f" of {notation.class_name(positive)}" if positive else "")
 
 
 def tuning(section: Section) -> Iterator[Block]:

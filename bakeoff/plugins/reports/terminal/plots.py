@@ -88,9 +88,7 @@ def _epoch_panels(section: Section, name: CurveName) -> list[Panel]:
         if is_alone:
             panel = panel._replace(caption=f"{write(curve.mean[0])} each epoch")
         elif section.splits == 1 and name != "loss" and curve.steps[-1] <= series.SHORT_RUN:
-            start = "".join(f"{write(value)}, then " for value in curve.mean[curve.steps == 0])
-            numbers = " ".join(map(write, curve.mean[curve.steps > 0]))
-            panel = panel._replace(caption=start + numbers)
+            panel = panel._replace(caption=" ".join(map(write, curve.mean[curve.steps > 0])))
         panels.append(panel)
     return panels
 
