@@ -1,61 +1,123 @@
 """A fitted model as a file."""
 
-from typing import Literal
+import warnings
+from typing import Annotated, Any, Literal
 
-import numpy as np
-from msgspec import Struct
+import msgspec
+from msgspec import Meta, Struct
+from msgspec.structs import replace
 
-from bakeoff.core.contract.models import Linear, lines_of
+from bakeoff.core.contract.errors import InputError
+from bakeoff.core.contract.models import OneVsRest, Widened
+from bakeoff.core.contract.nonlinear import KernelModel
 from bakeoff.core.data.dataset import Schema
-from bakeoff.core.fit.encoding import category_counts, input_names
+from bakeoff.core.fit.bundles import Bundle, pack, unpack
 from bakeoff.core.fit.fitted import Fitted
 from bakeoff.core.fit.preparation import Preparation
+from bakeoff.core.fit.saved_parts import LinearPart, Part, Socket, part_of, placed
+from bakeoff.core.fit.vetting import holds_rows
+from bakeoff.core.registry.faults import explain
 from bakeoff.core.results.document import FORMAT
 from bakeoff.core.results.options import Options
-from bakeoff.core.results.storage import read_json, to_json
+from bakeoff.core.results.storage import read_json, to_json, without_home
+
+HOLDS_ROWS = "The model holds rows of the training data: share it only as you would the data."
+HOLDS_CODE = "The model holds code and all that the code kept, perhaps training rows."
+NEEDS_TRUST = "To load the model, predict needs --trust."
 
 
 class SavedModel(Struct, kw_only=True):
     format: int = FORMAT
     kind: Literal["model"] = "model"
     learner: str
+    notes: list[str] = []
     settings: Options
     schema: Schema
-    preparation: Preparation
-    lines: list[list[float]]  # weights, then bias, for prepared inputs: so predictions are exact
-
-    def __post_init__(self) -> None:
-        preparation, classes = self.preparation, len(self.schema.classes)
-        width = len(input_names(self.schema.features))
-        if (
-            preparation.categories != category_counts(self.schema.features)
-            or len(preparation.fill) != len(preparation.categories)
-            or {len(preparation.offset), len(preparation.factor)} != {width}
-            or {len(line) for line in self.lines} != {width + 1}
-            or len(self.lines) not in ({1, 2} if classes == 2 else {classes})
-        ):
-            raise ValueError("its weights do not fit its columns and classes")
+    preparation: Preparation  # a transformer is a place among `objects`
+    log_odds: bool = False
+    prior_shift: list[Annotated[float, Meta(ge=0)]] | None = None
+    lines: list[list[float]] | msgspec.UnsetType = msgspec.UNSET  # a linear model; or else
+    model: Part | msgspec.UnsetType = msgspec.UNSET
+    objects: Bundle | None = None
 
 
-def model_file(fitted: Fitted, learner: str, options: Options) -> bytes | None:
-    """None for a model that is not linear."""
-    if (lines := lines_of(fitted.model)) is None:
-        return None
+class _Notes(Struct):
+    notes: list[str] = []
+
+
+def model_file(fitted: Fitted, learner: str, options: Options) -> bytes:
+    objects: list[Any] = []
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            part, preparation = part_of(fitted.model, objects), fitted.preparation
+            stages = [
+                replace(stage, transformer=placed(stage.transformer, objects))
+                for stage in preparation.transforms
+            ]
+            bundle = pack(objects) if objects else None
+    except Exception as error:
+        raise InputError(f"the model of {learner} cannot be saved: {explain(error)}") from None
     saved = SavedModel(
-        learner=learner,
-        settings=options,
+        learner=without_home(learner),
+        notes=_notes(fitted, objects, bundle),
+        settings=without_home(options),
         schema=fitted.schema,
-        preparation=fitted.preparation,
-        lines=lines.tolist(),
+        preparation=replace(preparation, transforms=stages),
+        log_odds=fitted.log_odds,
+        prior_shift=fitted.prior_shift,
+        lines=part.lines if isinstance(part, LinearPart) else msgspec.UNSET,
+        model=msgspec.UNSET if isinstance(part, LinearPart) else part,
+        objects=bundle,
     )
     return to_json(saved).encode()
 
 
-def read_model(path: str) -> Fitted:
-    saved = read_json(path, SavedModel, "model")
-    return Fitted(saved.schema, saved.preparation, Linear.of(np.array(saved.lines)))
+def disclosures(content: bytes | Fitted) -> list[str]:
+    """What the owner of this model file should know before passing it on."""
+    if isinstance(content, Fitted):
+        content = model_file(content, "", Options())
+    return msgspec.json.decode(content, type=_Notes).notes
 
 
-def disclosures(fitted: Fitted) -> list[str]:
-    """What its owner should know before passing the file on."""
-    return []
+def read_model(path: str, trust: bool = False) -> Fitted:
+    return restored(read_json(path, SavedModel, "model"), path, trust)
+
+
+def model_from(content: bytes, name: str, trust: bool = False) -> Fitted:
+    """From what `model_file` gave, as in a worker."""
+    return restored(msgspec.json.decode(content, type=SavedModel), name, trust)
+
+
+def restored(saved: SavedModel, path: str, trust: bool) -> Fitted:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return _fitted(saved, unpack(saved.objects, path, trust) if saved.objects else [])
+    except InputError:
+        raise
+    except Exception as error:
+        cause = str(error) if type(error) is ValueError else explain(error)
+        raise InputError(f"{path} is damaged: {' '.join(cause.split())}") from None
+
+
+def _fitted(saved: SavedModel, objects: list[Any]) -> Fitted:
+    schema, classes = saved.schema, len(saved.schema.classes)
+    stages = [replace(s, transformer=objects[s.transformer]) for s in saved.preparation.transforms]
+    preparation = replace(saved.preparation, transforms=stages)
+    preparation.check(schema)
+    if classes < 2 or len(saved.prior_shift or schema.classes) != classes or not schema.features:
+        raise ValueError("its classes or its columns are incomplete")
+    part = saved.model or LinearPart(saved.lines or [])
+    model = part.model(Socket(classes, len(preparation.offset), objects))
+    return Fitted(schema, preparation, model, saved.log_odds, saved.prior_shift)
+
+
+def _notes(fitted: Fitted, objects: list[Any], bundle: Bundle | None) -> list[str]:
+    model = fitted.model.model if isinstance(fitted.model, Widened) else fitted.model
+    members = model.members if isinstance(model, OneVsRest) else [model]
+    has_rows = any(isinstance(member, KernelModel) for member in members) or holds_rows(objects)
+    said = {
+        HOLDS_ROWS: has_rows,
+        HOLDS_CODE: bundle and bundle.encoding == "pickle" and not has_rows,
+        NEEDS_TRUST: bundle and bundle.needs_trust,
+    }
+    return [note for note, holds in said.items() if holds]

@@ -42,7 +42,7 @@ def lies_in(path: str, folder: Path) -> bool:
     Nothing is imported to find out.
     """
     found = _top_module(path)
-    places = (found.submodule_search_locations or [found.origin]) if found else []
+    places = (found.submodule_search_locations or [found.origin or ""]) if found else []
     homes = {Path(place).resolve().parent for place in places if place and Path(place).exists()}
     homes -= {Path(each).resolve() for each in (*site.getsitepackages(), site.USER_SITE) if each}
     return any(home.is_relative_to(f.resolve()) for home in homes for f in (folder, Path.cwd()))

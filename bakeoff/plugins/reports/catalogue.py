@@ -1,18 +1,15 @@
-"""What `list`, `check` and `predict` print."""
+"""What `list` and `check` print."""
 
-import csv
-import io
 import itertools
 from collections.abc import Sequence
 from pathlib import Path
 
 from bakeoff.core.commands.checking import Checked
-from bakeoff.core.commands.predict import Predictions
 from bakeoff.core.contract.errors import counted
 from bakeoff.core.contract.parameters import with_defaults
 from bakeoff.core.registry.registry import Registry
 from bakeoff.plugins.reports.blocks import Block, Heading, Paragraph, TextTable
-from bakeoff.plugins.reports.text import spreadsheet_safe
+from bakeoff.plugins.reports.predictions import renderer
 
 
 def catalogue(registry: Registry) -> list[Block]:
@@ -81,11 +78,4 @@ def check_sheet(checked: Sequence[Checked]) -> list[Block]:
     return [*blocks, Paragraph(f"{passed} of {counted(len(checked), 'check')} passed.", "verdict")]
 
 
-def predictions_csv(predictions: Predictions) -> str:
-    names = [spreadsheet_safe(name) for name in predictions.classes]
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["row", "prediction", "score"])
-    chosen = map(names.__getitem__, predictions.predicted.tolist())
-    writer.writerows(zip(itertools.count(1), chosen, predictions.scores.tolist()))
-    return text.getvalue()
+predictions_csv = renderer(None)
