@@ -62,8 +62,13 @@ def _run_all(
                     supplies.take(name), session.options, metric, session.objects.cv
                 )
                 heat = run_heat(session, document, contest, specs)
+            except ClusterLost as loss:
+                if heat is None:
+                    raise
+                document.notes.append(f"Interrupted: {loss}.")
+                raise KeyboardInterrupt from None
             except InputError as refusal:
-                if len(supplies) == 1 or isinstance(refusal, ClusterLost):
+                if len(supplies) == 1:
                     raise
                 document.unread[name] = str(refusal)
                 refusals.append(refusal)

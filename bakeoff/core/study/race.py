@@ -83,7 +83,8 @@ class Race:
             for (tally, index, key), future in as_finished(submitted, venue.room, waiting):
                 answer = venue.answer(future)
                 self._record(tally, index, answer)
-                if checkpoint and key and isinstance(answer, Outcome) and not before:
+                is_sound = key and (not before or before == outside_state(address.thing))
+                if checkpoint and key and is_sound and isinstance(answer, Outcome):
                     checkpoint.write(key, answer)
                 for other, (whose, later, _) in list(waiting.items()) if tally.failures else ():
                     if whose is tally and later > min(tally.failures) and other.cancel():

@@ -88,9 +88,8 @@ class Remote:
             if type(error).__name__ == "KilledWorker":
                 return Failure("crashed", "each worker that ran it died")
             cause = " ".join(f"{type(error).__name__}: {error}".split())[:200]
-            raise ClusterLost(
-                f"the workers failed; is this bakeoff installed there? {cause}"
-            ) from None
+            hint = "; install bakeoff on its workers" if isinstance(error, ImportError) else ""
+            raise ClusterLost(f"the cluster failed ({cause}){hint}") from None
 
 
 @contextmanager
@@ -125,9 +124,19 @@ def _client(address: str) -> Any:
     except ImportError:
         raise InputError("--cluster needs Dask: pip install distributed") from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    made: Future[Any] = Future()
+
+    def connect() -> None:
+        try:
+            made.set_result(Client(address, timeout=CONNECT_SECONDS, set_as_default=False))
+        except Exception as error:
+            made.set_exception(error)
+
+    # Dask's own limit does not cover a port that accepts the call and then says nothing.
+    threading.Thread(target=connect, daemon=True).start()
     try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError, TimeoutError) as error:
+        client = made.result(CONNECT_SECONDS + 1)
+    except Exception as error:
         cause = str(error) if isinstance(error, ValueError) else "no Dask scheduler answers there"
         raise InputError(f"cannot reach {address}: {cause}") from None
     try:

@@ -117,7 +117,9 @@ def _stem(data: Dataset, name: str, rows: Ints) -> str | None:
 def _by_label(data: Dataset, rows: Ints) -> Subjects | None:
     """A column of many values that each keep one label: words before numbers, the widest first."""
     y, tries, found = data.y[rows], len(data.schema.features), []
-    for name in dict.fromkeys([*list(other_columns(data))[:MOST_TRIED], *_may_keep_label(data, rows)]):
+    for name in dict.fromkeys(
+        [*list(other_columns(data))[:MOST_TRIED], *_may_keep_label(data, rows)]
+    ):
         column = column_of(data, name)
         is_text = isinstance(column, Texts)
         if means_time(name) or may_count_time(name) or holds_dates(column):

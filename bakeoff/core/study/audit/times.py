@@ -65,7 +65,9 @@ def _candidates(data: Dataset) -> Iterator[tuple[str, bool]]:
     ]
     yield from ((name, True) for name in dated if not means_birth(name))
     ends = features[:MOST_NAMES] + features[-MOST_NAMES:] if len(features) > 1 else ()
-    names = dict.fromkeys([*list(others)[:MOST_NAMES], *(feature.name for feature in ends if not feature.text)])
+    names = dict.fromkeys(
+        [*list(others)[:MOST_NAMES], *(feature.name for feature in ends if not feature.text)]
+    )
     for name in names:
         is_timed = means_time(name) or may_count_time(name) or holds_dates(others.get(name))
         if is_timed and name not in dated and not means_birth(name):
