@@ -11,6 +11,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
 from typing import Annotated, Any, NoReturn
 
 import typer
@@ -20,7 +21,7 @@ from bakeoff.core.commands.outputs import Outputs
 from bakeoff.core.commands.recipes import DEFAULT_RECIPE
 from bakeoff.core.commands.session import Session, open_session
 from bakeoff.core.commands.settings import OPTIONS, Option
-from bakeoff.core.contract.errors import InputError
+from bakeoff.core.contract.errors import InputError, joined
 from bakeoff.core.data.label import UndecidedLabel
 from bakeoff.core.results.document import Document
 from bakeoff.core.results.options import (
@@ -39,6 +40,8 @@ from bakeoff.core.results.options import (
     Flag,
     Words,
 )
+from bakeoff.core.results.overwriting import check_outputs, check_replaceable
+from bakeoff.core.results.storage import write_atomically
 from bakeoff.plugins.reports.progress import progress_bar
 from bakeoff.plugins.reports.terminal import show, show_blocks
 from bakeoff.plugins.reports.text import printable
@@ -154,28 +157,35 @@ def train_command(data: Data = None, **given: Any) -> None:
     _report(train, given | {"data": data})
 
 
-@command("predict", READING)
+@command("predict", READING, "force")
 def predict_command(
-    model: Annotated[str, typer.Argument(help="A model from train --save.")],
+    model: Annotated[str, typer.Argument(help="A model from compare --save or train --save.")],
     data: Annotated[str, typer.Argument(help="The rows to classify; a label is ignored.")],
     out: Annotated[str | None, typer.Option(metavar="PATH", help="Write the CSV here.")] = None,
+    keep: Annotated[
+        str, typer.Option(metavar="A,B", help="Copy these columns to the output.")
+    ] = "",
+    trust: Annotated[
+        bool, typer.Option("--trust", help="Load a model that holds code, and so run that code.")
+    ] = False,
     **given: Any,
 ) -> None:
     """Apply a saved model, and print a CSV of its predictions."""
     from bakeoff.core.commands.predict import predict
-    from bakeoff.core.results.overwriting import check_outputs
-    from bakeoff.core.results.storage import write_atomically
-    from bakeoff.plugins.reports.catalogue import predictions_csv
+    from bakeoff.plugins.reports.predictions import renderer
 
-    check_outputs([out] if out else [], [model, data])
+    render, kept = renderer(out), [name.strip() for name in keep.split(",") if name.strip()]
     with _session(given | {"data": data}) as session:
-        predictions = predict(session, model)
+        if out:
+            check_outputs([out], [model, *session.inputs])
+            check_replaceable(Path(out), "predictions", session.destination.force)
+        predictions = predict(session, model, kept, trust)
     for note in predictions.notes:
         _say(note)
     if out:
-        write_atomically(out, predictions_csv(predictions))
+        write_atomically(out, render(predictions))
     else:
-        _emit(predictions_csv(predictions))
+        _emit(render(predictions))
 
 
 @command("inspect", APART, COLUMNS, READING, "plugins", "recipe", *OUTPUTS)
@@ -318,8 +328,8 @@ def _report(
             _emit(text)
     finally:  # a closed pipe must not cost the files
         with redirect_stdout(sys.stderr):
-            for path in outputs.write(document):
-                _say(f"Wrote {path}")
+            if written := outputs.write(document):
+                _say(f"Wrote {joined(written)}")
     if report.name == "csv":  # which has no place for them
         _say_guesses(document)
     if interrupted:

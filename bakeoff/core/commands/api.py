@@ -125,6 +125,8 @@ def _opened(
         objects.cv = flags.pop("cv")
     if not isinstance(flags.get("groups", ""), str | int):
         objects.groups = flags.pop("groups")
+    if not isinstance(flags.get("time", ""), str | int):
+        raise InputError("time takes a column's name; put the times in the data")
     if not _is_name(flags.get("test", "")):
         test = flags.pop("test")
         objects.test = table_from("the test rows", *(test if isinstance(test, tuple) else [test]))

@@ -116,9 +116,7 @@ def _advice(session: Session, document: Document, specs: Sequence[LearnerSpec]) 
     if not any(data.own for data in document.datasets) or not document.best:
         return []
     if [spec.label for spec in specs] == [*DEFAULT_LEARNERS, BASELINE]:
-        return [
-            "These learners draw straight boundaries. -l strong adds forests, boosting and more."
-        ]
+        return ["These draw straight boundaries; -l strong adds forests, boosting and more."]
     if len(document.datasets) == 1 and not session.destination.save:
         return ["--save winner.model keeps the winner, for `bakeoff predict`."]
     return []

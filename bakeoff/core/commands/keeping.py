@@ -20,7 +20,12 @@ def save_model(session: Session, tally: Tally, path: str) -> list[str]:
     if not (outcome and outcome.saved):
         why = tally.failure.reason if tally.failure else outcome and outcome.diverged
         return [f"{path} was not written, as {label} has no model to save: {why}."]
+    from bakeoff.core.fit.saving import disclosures
+
     write_atomically(path, outcome.saved)
     session.saved = True
     tuned = "".join(f", with {key}={value}" for key, value in (outcome.chosen or {}).items())
-    return [f"{label}, trained on all rows{tuned}, is saved in {path}.", *outcome.disclosures]
+    return [
+        f"{label}, trained on all rows{tuned}, is saved in {path}.",
+        *disclosures(outcome.saved),
+    ]

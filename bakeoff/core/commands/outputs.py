@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from bakeoff.core.commands.session import Session
-from bakeoff.core.contract.errors import InputError
+from bakeoff.core.contract.errors import InputError, counted
 from bakeoff.core.registry.registry import Registry
 from bakeoff.core.results.document import Document
 from bakeoff.core.results.options import Destination
@@ -51,8 +51,8 @@ class Outputs:
         reports = (self.shown, *self.reports.values())
         return bool(self.to.plots) or any(each.name not in WITHOUT_FIGURES for each in reports)
 
-    def write(self, document: Document) -> list[Path]:
-        """Write what can be written, and only then complain of what could not.
+    def write(self, document: Document) -> list[str]:
+        """Write what can be written, and only then complain of what could not. Says what was.
 
         The JSON goes first and figures last: all else can be drawn from it after an interruption.
         """
@@ -63,21 +63,23 @@ class Outputs:
         ):
             try:
                 write_atomically(path, report.render(document))
-                written.append(path)
+                written.append(str(path))
             except InputError as problem:
                 problems.append(problem)
         if self.to.feedback:
             pages: Any = self.registry.find_report("feedback").render(document)
-            written += self._fill(Path(self.to.feedback), pages)
+            written.append(self._fill(Path(self.to.feedback), pages, "page"))
         if self.to.plots:
-            written += self._fill(Path(self.to.plots), self.registry.figures(document))
+            written.append(
+                self._fill(Path(self.to.plots), self.registry.figures(document), "figure")
+            )
         if problems:
             raise problems[0]
         return written
 
-    def _fill(self, folder: Path, files: Mapping[str, str | bytes]) -> list[Path]:
+    def _fill(self, folder: Path, files: Mapping[str, str | bytes], noun: str) -> str:
         folder.mkdir(parents=True, exist_ok=True)
         check_outputs([folder / name for name in files], self.inputs)
         for name, content in files.items():
             write_atomically(folder / name, content)
-        return [folder / name for name in files]
+        return f"{counted(len(files), noun)} in {folder}"

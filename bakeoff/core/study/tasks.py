@@ -71,7 +71,6 @@ class Outcome(Struct):
     region: Region | None = None
     fitted: Any = None  # a Fitted, where it is kept
     saved: bytes | None = None
-    disclosures: list[str] = []  # what a user should know of the saved model
 
 
 def run_task(task: Task, data: Shelf | Path, cancel: threading.Event | None = None) -> Outcome:
@@ -108,10 +107,9 @@ def _outcome(task: Task, job: Job, shelf: Shelf, criterion: Criterion) -> Outcom
     if task.keep == "fitted":
         outcome.fitted = fitted
     elif task.keep == "saved":
-        from bakeoff.core.fit.saving import disclosures, model_file
+        from bakeoff.core.fit.saving import model_file
 
         outcome.saved = model_file(fitted, task.spec.label, task.options)
-        outcome.disclosures = disclosures(fitted)
     return outcome
 
 

@@ -2,8 +2,8 @@
 
 import math
 import tracemalloc
-from decimal import Decimal, localcontext
 from contextlib import nullcontext
+from decimal import Decimal, localcontext
 from pathlib import Path
 
 import numpy as np
