@@ -16,6 +16,7 @@ from bakeoff.core.stats.metrics import ROW_BY_ROW, ratio
 MOST_BUNDLES, FEWEST_BUNDLES, MOST_CELLS = 1_000, 50, 500_000
 # Set by simulation, to keep false findings under 5%: see benchmarks/false_findings.py.
 LEAST_TRAINING_SHARE, MARGIN = 0.5, 1.2
+HANG_ON_THE_RARER = ("precision", "recall", "f1", "mcc", "roc_auc", "average_precision")
 
 
 class Sampling:
@@ -29,7 +30,7 @@ class Sampling:
     ) -> None:
         self.splits, self.overlap = len(truths), overlap
         unit = np.concatenate(units)
-        times = np.bincount(np.concatenate([np.flatnonzero(np.bincount(u)) for u in units]))
+        times = np.bincount(np.concatenate([_each_once(u) for u in units]))
         tested = np.flatnonzero(times)
         self.grouped = bool(times.sum() < len(unit))
         self.times_tested = float(times @ times / times.sum())
@@ -38,7 +39,7 @@ class Sampling:
         self.distinct = self.splits if self.same_rows else len({hash(u.tobytes()) for u in units})
         y = np.concatenate(truths)
         weights = _class_weights(np.bincount(y), self.times_tested * bool(overlap), criterion)[y]
-        self.unit_share = _share_of_one(np.bincount(unit, weights))
+        self.unit_share = _share_of_one(np.bincount(unit, weights).astype(np.float64))
         self.row_share = min(_share_of_one(weights) * self.times_tested, self.unit_share)
         # Sums of independent units are independent, so a million rows can be 1,000 random bundles.
         most = np.clip(MOST_CELLS // self.splits, FEWEST_BUNDLES, MOST_BUNDLES)
@@ -54,6 +55,11 @@ class Sampling:
         return sums.astype(np.float64, copy=False).reshape(self.splits, self.bundles)
 
 
+def _each_once(units: Ints) -> Ints:
+    """As np.unique, without sorting or hashing a million rows."""
+    return np.flatnonzero(np.bincount(units - units.min())) + units.min()
+
+
 def _share_of_one(weights: Floats) -> float:
     """How much of a score hangs on one of the weightier parts: 1 / parts, if all weigh the same."""
     squares = weights * weights
@@ -64,7 +70,7 @@ def _class_weights(sizes: Ints, lone: float, criterion: Criterion) -> Floats:
     """How much a row of each class counts. A class of one row has up to `lone` predictions."""
     if criterion.name in ROW_BY_ROW or (criterion.name == "mcc" and len(sizes) > 2):
         return np.ones(len(sizes))
-    if len(sizes) == 2 and sizes.all() and criterion.name != "balanced_accuracy":
+    if len(sizes) == 2 and sizes.all() and criterion.name in HANG_ON_THE_RARER:
         return np.where(np.arange(2) == sizes.argmin(), 1.0, 0.0)
     # No learner can get a lone row right, so it leaves no doubt.
     return ratio(np.where((sizes > lone) | (sizes == sizes.max()), 1.0, 0.0), sizes)

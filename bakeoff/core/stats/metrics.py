@@ -123,7 +123,3 @@ def losses(y: Ints, probabilities: Floats) -> Floats:
     """Each row's log loss. A sure mistake costs 36, not infinity, as in scikit-learn."""
     given = probabilities[np.arange(len(y)), y].astype(np.float64, copy=False)
     return 0.0 - np.log(np.maximum(given, LEAST_PROBABILITY))
-
-
-def roc_auc(y: Ints, scores: Floats) -> float | None:
-    return of_scores(y, scores, None)["roc_auc"]

@@ -97,18 +97,14 @@ def _sign_test(wins: int, losses: int) -> float:
 def wilcoxon(gaps: Floats) -> tuple[float, float]:
     """The sum of the signed ranks, and its exact p. Zeros are left out; ties share their rank."""
     gaps = gaps[gaps != 0]
-    doubled = np.rint(2 * midranks(np.abs(gaps))).astype(np.int64)
-    chances = np.ones(1)  # of each sum of the ranks that a coin makes positive
-    for rank in doubled:
-        chances = (np.pad(chances, (0, rank)) + np.pad(chances, (rank, 0))) / 2
+    sizes, ordered = np.abs(gaps), np.sort(np.abs(gaps))
+    doubled = ordered.searchsorted(sizes) + ordered.searchsorted(sizes, "right") + 1  # the ranks
     smaller = min(doubled[gaps > 0].sum(), doubled[gaps < 0].sum())
-    return float(np.sign(gaps) @ doubled / 2), min(1.0, 2 * float(chances[: smaller + 1].sum()))
-
-
-def midranks(values: Floats) -> Floats:
-    """From 1 for the lowest; ties share the mean of their ranks."""
-    ordered = np.sort(values)
-    return (ordered.searchsorted(values) + ordered.searchsorted(values, "right") + 1) / 2
+    chances = np.eye(1, smaller + 1)[0]  # of each sum, up to that, of the ranks a coin picks
+    for rank in doubled:
+        chances[rank:] += chances[:-rank]
+        chances /= 2
+    return float(np.sign(gaps) @ doubled / 2), min(1.0, 2 * float(chances.sum()))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

@@ -44,7 +44,9 @@ def sentences(
     runner_up = next((name for name in others if scores[name] != scores[winner]), BASELINE)
     if runner_up in against:
         said.append(_gap(against[runner_up], winner, criterion))
-    guessing = scores[BASELINE] if winner in weak else None
+    worst = min(criterion.sign * end for end in best.interval)
+    is_weak = winner in weak and criterion.sign * scores[BASELINE] >= worst
+    guessing = scores[BASELINE] if is_weak else None
     return f"{' '.join(said)}\n{_expect(best, scores[winner], guessing, criterion.name)}".lstrip()
 
 
@@ -96,7 +98,7 @@ def _gap(found: Comparison, winner: str, criterion: Criterion) -> str:
 
 
 def _expect(best: Best, scored: float, guessing: float | None, metric: str) -> str:
-    """`guessing` is the baseline's score, if the winner was not shown to beat it."""
+    """`guessing` is the baseline's score, if the winner may well do no better."""
     form = ".1%" if metrics.is_share(metric) else ".3f"
     expected, low, high = (f"{value:{form}}" for value in (best.expected, *best.interval))
     text = (

@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 from scipy import stats
+from sklearn.metrics import average_precision_score, f1_score, roc_auc_score
+from sklearn.model_selection import KFold
 from support.report_documents import result
 from support.running import row
 
@@ -10,6 +12,8 @@ import bakeoff
 from bakeoff.core.results.document import Spread
 from bakeoff.core.stats.criterion import choose
 from bakeoff.core.study.overall import across_datasets
+
+ERRATIC = ["least-squares", "perceptron"]
 
 
 def pair(result, *names):
@@ -128,3 +132,130 @@ def test_no_pair_differs_unless_friedmans_test_passes():
     overall = across_datasets(results, choose("accuracy", "ab"), tested=True)
     assert overall.friedman_p > 0.05 > overall.pairs[0].p_adjusted
     assert [found.better for found in overall.pairs] == [None] * 6
+
+
+def test_four_wins_and_ten_ties_are_no_finding():
+    results = [
+        result(name, dataset=str(n), metrics={"accuracy": Spread(0.5 + lead * (n < 4), None)})
+        for name, lead in (("a", 0.1), ("b", 0))
+        for n in range(14)
+    ]
+    (found,) = across_datasets(results, choose("accuracy", "ab"), tested=True).pairs
+    assert (found.p, found.better) == (0.125, None)
+
+
+def blobs(rows, signal=0.8, share=0.5, seed=0):
+    random = np.random.default_rng(seed)
+    y = random.permutation(np.arange(rows) < share * rows) * 1
+    return random.normal(size=(rows, 4)) + signal * y[:, None], y
+
+
+def test_an_erratic_learners_gap_is_found():
+    ours, theirs = (
+        bakeoff.compare(*blobs(2000), learners=ERRATIC, epochs=2, significance=test)
+        for test in ("auto", "corrected-t")
+    )
+    assert pair(ours, *ERRATIC).better == "least-squares"
+    assert pair(ours, *ERRATIC).p < pair(theirs, *ERRATIC).p / 10
+
+
+def test_a_narrow_interval_means_equal_for_practical_purposes():
+    learners = {"a": "least-squares", "b": "adaline:eta=0.0001"}
+    few, many = (
+        bakeoff.compare(*blobs(rows), learners=learners, epochs=5).document.verdicts["data"]
+        for rows in (100, 5000)
+    )
+    assert "equal for practical purposes" in many and "told apart" not in many
+    assert "equal for practical purposes" not in few and "told apart" in few
+
+
+def test_lower_log_loss_is_better_everywhere():
+    learners = {"slow": "logistic:eta=0.0001", "good": "logistic", "mute": "perceptron"}
+    names = ["linear:noise=0.1", "linear:noise=0.05"]
+    outcome = bakeoff.compare(names, learners=learners, metric="log_loss", epochs=3)
+    document = outcome.document
+    assert [r.rank for r in document.results[:4]] == [2, 1, None, 3]
+    assert "needs probabilities" in document.results[2].notes[-1]
+    found, best = document.comparisons[0], document.best[names[0]]
+    assert found.gap > 0 and found.better == best.learner == "good"
+    assert 0 < best.interval[0] < best.expected < best.interval[1]
+    assert "log loss is reliably lower" in document.verdicts[names[0]]
+    assert list(document.overall.mean_ranks) == ["good", "slow", "baseline"]
+
+
+def test_a_callers_metric_ranks_on_their_labels():
+    def missed(truth, predicted):
+        return np.mean((truth == "ill") & (predicted != "ill"))
+
+    X, y = blobs(200, signal=2, share=0.4)
+    outcome = bakeoff.compare(X, np.where(y, "ill", "well"), learners="adaline", metric=missed)
+    ours = row(outcome, "adaline")
+    assert ours["metrics"]["missed"]["mean"] == pytest.approx(
+        np.mean([run["confusion"][0][1] / 40 for run in ours["runs"]])
+    )
+    assert ours["rank"] == 1 and pair(outcome, "adaline", "baseline").better == "adaline"
+
+
+def test_folds_that_lack_a_class_are_pooled():
+    X, y = blobs(120, signal=1.5)
+    order = np.argsort(y)
+    outcome = bakeoff.compare(X[order], y[order], learners="adaline", cv=KFold(5), metric="roc_auc")
+    rows = outcome.predictions().query("learner == 'adaline'")
+    truth, said = (rows[column].astype(int) for column in ("truth", "prediction"))
+    ours = row(outcome, "adaline")
+    assert ours["metrics"]["f1"] == {"mean": pytest.approx(f1_score(truth, said)), "std": None}
+    assert ours["metrics"]["roc_auc"]["mean"] == pytest.approx(roc_auc_score(truth, rows["score"]))
+    assert [run["metrics"]["f1"] is None for run in ours["runs"]] == [True, True, False, True, True]
+    assert row(outcome, "baseline")["metrics"]["roc_auc"]["mean"] == 0.5
+    assert pair(outcome, "adaline", "baseline").better == "adaline"
+
+
+def test_groups_are_the_units():
+    X, y = blobs(24)
+    who = np.arange(24).repeat(20)
+    by_group, by_row = (
+        bakeoff.compare(X[who], y[who], learners="least-squares", **options).document
+        for options in ({"groups": who}, {"split": "random"})
+    )
+    assert by_group.comparisons[0].test == "t-test over groups"
+    wide, narrow = (np.ptp(each.best["data"].interval) for each in (by_group, by_row))
+    assert wide > 3 * narrow
+
+
+def test_a_stray_label_does_not_blind_the_test():
+    X, y = blobs(400, signal=2)
+    outcome = bakeoff.compare(X, np.r_[2, y[1:]], learners="adaline", metric="balanced_accuracy")
+    assert pair(outcome, "adaline", "baseline").p < 1e-6
+
+
+@bakeoff.learner
+def guess(X, y, epochs, *, k=0):
+    yield bakeoff.Linear(np.random.default_rng(k).normal(size=X.shape[1]), 0.0)
+
+
+def test_the_winner_of_a_sweep_on_noise_is_not_oversold():
+    sweep = ["k=" + ",".join(map(str, range(20)))]
+    outcome = bakeoff.compare(*blobs(100, signal=0), learners=guess, sweep=sweep, repeats=1)
+    best, verdict = outcome.document.best["data"], outcome.document.verdicts["data"]
+    (winner,) = (r for r in outcome.document.results if r.learner == best.learner)
+    assert winner.rank == 1 and best.expected < winner.metrics["accuracy"].mean - 0.02
+    assert f"about {best.expected:.1%} from {best.learner}" in verdict.splitlines()[-1]
+    assert verdict.endswith("no clear gain on the baseline's 50.0%.")
+
+
+def test_average_precision_on_few_positives_is_expected_to_be_the_pooled_one():
+    data = blobs(200, signal=0, share=0.05)
+    outcome = bakeoff.compare(*data, learners="least-squares", metric="average_precision")
+    rows = outcome.predictions().query("learner == 'least-squares'")
+    pooled = average_precision_score(rows["truth"].astype(int), rows["score"])
+    assert outcome.document.best["data"].expected == pytest.approx(pooled)
+
+
+def test_the_curves_are_the_rare_classs():
+    X, y = blobs(500, signal=1, share=0.1)
+    outcome = bakeoff.compare(X, np.where(y, "fraud", "normal"), learners="logistic", epochs=5)
+    ours = row(outcome, "logistic")
+    roc, precision_recall = (np.array(ours["diagnostics"][n]) for n in ("roc", "precision_recall"))
+    area = np.trapezoid(roc[:, 1], roc[:, 0])
+    assert area == pytest.approx(ours["metrics"]["roc_auc"]["mean"], abs=0.02)
+    assert precision_recall[-1] == pytest.approx([1, 0.1]) and ours["diagnostics"]["calibration"]
