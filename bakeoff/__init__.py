@@ -17,6 +17,7 @@ from bakeoff.core.numeric.rows import add_row, dot, row_at
 if TYPE_CHECKING:
     from bakeoff.core.commands.api import compare, grade, inspect, load, train
     from bakeoff.core.commands.classifier import Classifier as Classifier
+    from bakeoff.core.commands.model import TrainedModel
     from bakeoff.core.commands.result import Result
     from bakeoff.core.contract.hooks import hookimpl
     from bakeoff.core.data.reading import Format
@@ -53,6 +54,7 @@ __all__ = [
     "Table",
     "Texts",
     "Trace",
+    "TrainedModel",
     "Update",
     "VotedModel",
     "add_row",
@@ -80,6 +82,7 @@ _IMPORTED_ON_DEMAND = {
     "Source": "data.source",
     "Table": "data.table",
     "Texts": "data.table",
+    "TrainedModel": "commands.model",
     "checks": "fit.conformance",
     "compare": "commands.api",
     "grade": "commands.api",

@@ -72,10 +72,8 @@ def model_file(fitted: Fitted, learner: str, options: Options) -> bytes:
     return to_json(saved).encode()
 
 
-def disclosures(content: bytes | Fitted) -> list[str]:
+def disclosures(content: bytes) -> list[str]:
     """What the owner of this model file should know before passing it on."""
-    if isinstance(content, Fitted):
-        content = model_file(content, "", Options())
     return msgspec.json.decode(content, type=_Notes).notes
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-# Beyond the types that skops trusts. The trees are checked below; the rest hold only numbers.
+# Beyond the types that skops trusts. Trees and matrices are checked below; the rest are inert.
 VETTED = frozenset(
     {
         "sklearn.tree._tree.Tree",
@@ -17,6 +17,9 @@ VETTED = frozenset(
         "sklearn.calibration._SigmoidCalibration",
         "sklearn.neural_network._stochastic_optimizers.AdamOptimizer",
         "sklearn.neural_network._stochastic_optimizers.SGDOptimizer",
+        "sklearn.utils._bunch.Bunch",
+        "scipy.sparse._csr.csr_array",
+        "scipy.sparse._csr.csr_matrix",
         "numpy.dtype",
     }
 )
@@ -35,6 +38,8 @@ def vet(objects: list[Any]) -> None:
 
 
 def _is_sound(thing: Any, fields: dict[str, Any], width: int) -> bool:
+    if hasattr(thing, "indptr"):
+        thing.check_format(full_check=True)
     if type(thing).__name__ == "Tree":
         if not 0 < thing.node_count <= thing.capacity:
             return False

@@ -52,12 +52,20 @@ def needs_non_negative(estimator: Any) -> bool:
     )
 
 
+def reads_text(estimator: Any) -> bool:
+    """Whether it is a Pipeline that begins with a vectoriser, which takes one column of text."""
+    first = estimator[0] if type(estimator).__name__ == "Pipeline" else None
+    return _takes(first, "string") and not _takes(first, "two_d_array")
+
+
 def _selects_columns(part: Any) -> bool:
     """By name or by number; or it begins by encoding categories itself."""
     if any(base.__name__ == "ColumnTransformer" for base in type(part).__mro__):
         return True
     if type(part).__name__ == "Pipeline":
-        return hasattr(part[0], "transform") and _takes(part[0], "categorical")
+        return reads_text(part) or (
+            hasattr(part[0], "transform") and _takes(part[0], "categorical")
+        )
     chosen = (part.get_params(deep=False).get(name) for name in COLUMN_PARAMETERS)
     return any(columns is not None and not isinstance(columns, str) for columns in chosen)
 

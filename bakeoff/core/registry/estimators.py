@@ -48,6 +48,8 @@ def estimator_learner(template: Any, name: str, source: type | None = None) -> L
         sparse = is_sparse(X) and anatomy.input_of(estimator) == "sparse"
         X, y = rows_of(X.toarray() if is_sparse(X) and not sparse else X, rows), y[rows]
         estimator.set_params(**_settings(estimator, X, rng))
+        if anatomy.reads_text(estimator) and hasattr(X, "iloc"):
+            _give_text(estimator, X)
         native = anatomy.is_native(estimator)
         with (
             warnings.catch_warnings(record=True) as raised,
@@ -100,6 +102,20 @@ def _settings(estimator: Any, X: Any, rng: np.random.Generator) -> dict[str, Any
     return settings
 
 
+def _give_text(pipeline: Any, table: Any) -> None:
+    """Have its vectoriser read the table's one column of text."""
+    from sklearn.compose import make_column_transformer
+
+    columns = list(table.select_dtypes(exclude="number"))
+    if len(columns) != 1:
+        raise ContractError(
+            f"its vectoriser reads one column of text, and the data has {len(columns)}; "
+            "choose one with a ColumnTransformer"
+        )
+    name, vectoriser = pipeline.steps[0]
+    pipeline.steps[0] = name, make_column_transformer((vectoriser, columns[0]), sparse_threshold=1)
+
+
 def _fit(
     estimator: Any, X: Any, y: Ints, names: Sequence[Any], native: bool
 ) -> tuple[FittedEstimator, Ints]:
@@ -135,9 +151,11 @@ def _is_weighted_numerals(estimator: Any, names: Sequence[Any]) -> bool:
 
 def _class_weights(estimator: Any, names: Sequence[Any]) -> dict[str, list[float]]:
     """Each dict of class weights among its parameters, as a weight for each class in turn."""
-    found = {}
+    found, final = {}, anatomy.last_step(estimator)
     for key, value in estimator.get_params().items():
-        if key.endswith("class_weight") and isinstance(value, dict):
+        # Within an ensemble they name whatever labels the ensemble passes on.
+        is_final = value is getattr(final, "class_weight", None)
+        if key.endswith("class_weight") and isinstance(value, dict) and is_final:
             weights = {str(label): weight for label, weight in value.items()} | value
             unknown = [k for k in value if k not in names and str(k) not in map(str, names)]
             unweighted = [n for n in names if n not in weights and str(n) not in weights]

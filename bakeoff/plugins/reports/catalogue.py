@@ -9,7 +9,6 @@ from bakeoff.core.contract.errors import counted
 from bakeoff.core.contract.parameters import with_defaults
 from bakeoff.core.registry.registry import Registry
 from bakeoff.plugins.reports.blocks import Block, Heading, Paragraph, TextTable
-from bakeoff.plugins.reports.predictions import renderer
 
 
 def catalogue(registry: Registry) -> list[Block]:
@@ -76,6 +75,3 @@ def check_sheet(checked: Sequence[Checked]) -> list[Block]:
         ]
     passed = sum(not row.failure for row in checked)
     return [*blocks, Paragraph(f"{passed} of {counted(len(checked), 'check')} passed.", "verdict")]
-
-
-predictions_csv = renderer(None)

@@ -14,9 +14,13 @@ import skops.io
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.compose import make_column_transformer
+from sklearn.ensemble import StackingClassifier
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import Perceptron
+from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
+from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 from support.running import run
 
@@ -263,3 +267,25 @@ def test_any_edit_gives_answers_or_one_line(learner):
             assert "\n" not in str(error)
 
     check()
+
+
+def messages():
+    words = np.random.default_rng(0).choice(
+        ["tea", "milk", "bread", "rain", "sun", "moon"], (60, 8)
+    )
+    texts = [" ".join(row) + (" win cash" if n % 2 else " hello") for n, row in enumerate(words)]
+    return pd.DataFrame({"text": texts, "label": ["ham", "spam"] * 30})
+
+
+@pytest.mark.parametrize(
+    "learner", ["adaline", "svm", "knn", make_pipeline(TfidfVectorizer(), MultinomialNB())]
+)
+def test_a_model_of_text_loads_without_a_flag(learner):
+    saved(learner, messages())
+    assert list(bakeoff.load("m.model").predict(messages())) == list(messages()["label"])
+
+
+def test_saving_from_python_warns_of_training_rows():
+    model = bakeoff.train(rows(), learner=StackingClassifier([("svc", SVC())], cv=2))
+    with pytest.warns(UserWarning, match="holds rows"):
+        model.save("m.model")
