@@ -50,18 +50,19 @@ class Scheme(ABC):
             self.notes.append(f"{counted(folds, 'fold')}, not {self.wanted}, {why}.")
         return min(folds, self.wanted)
 
+    def _refusal(self, why: str) -> InputError:
+        cure = "add data, or shuffle anyway with --split random"
+        return InputError(f"{self.data.name}: no honest score exists, as {why}; {cure}")
+
     def _need_two(self, usable: Bools, place: str) -> None:
         """Refuse unless two classes can be both learned and tested, and name the rest."""
-        confined = self._names((self.sizes > 0) & ~usable)
+        confined = (self.sizes > 0) & ~usable
+        which = "class {} lies" if confined.sum() == 1 else "classes {} each lie"
+        why = f"{which.format(self._names(confined))} within one {place}"
         if usable.sum() < 2:
-            raise InputError(
-                f"{self.data.name}: no honest score exists, as a class within one {place} cannot "
-                f"be both learned and tested: {confined}; add data, or see --split random"
-            )
-        if confined:
-            self.notes.append(
-                f"A class within one {place} cannot be both learned and tested: {confined}."
-            )
+            raise self._refusal(why)
+        if confined.any():
+            self.notes.append(f"The {why}, and cannot be both learned and tested.")
 
     def _enough_for_each_class(self, counts: Ints, noun: str) -> int:
         small = listed(
@@ -180,16 +181,18 @@ class ByTime(Scheme):
             self.notes.append(f"Left out {counted(untimed, 'row')} without a time.")
         starts = np.flatnonzero(np.diff(ordered)) + 1
         if not len(starts):
-            raise InputError(f"{self.data.name}: no honest score exists, as all rows have one time")
+            raise self._refusal("all rows have one time")
         shares = [1 - self.share] if self.share else np.linspace(0, 1, self.wanted + 2)[1:-1]
         if len(starts) > self.wanted:  # the nearest places at which a new moment starts
             middles = (starts[1:] + starts[:-1]) / 2
             starts = starts[np.searchsorted(middles, np.multiply(shares, len(ordered)))]
         cuts = [*dict.fromkeys(ordered[starts].tolist()), math.inf]
-        self.periods = [
-            period for period in enumerate(pairwise(cuts)) if self._can_learn(self._side(*period))
-        ]
-        self._need_two(_usable(self.data, self.sides(self.data, 0)), "period")
+        self.periods = list(enumerate(pairwise(cuts)))
+        usable = _usable(self.data, self.sides(self.data, 0))
+        self.periods = [period for period in self.periods if self._can_learn(self._side(*period))]
+        self._need_two(usable, "period")
+        if not self.periods:
+            raise self._refusal("no period follows rows of two classes")
         return self._fewer(len(self.periods), "as only so many periods follow rows of two classes")
 
     def sides(self, data: Dataset, repeat: int) -> Iterator[Sides]:

@@ -84,9 +84,9 @@ def test_a_holdout_of_groups_has_every_class():
 def test_a_class_in_one_place_has_no_honest_score(split, place):
     apart = {"time": ROWS * 1.0} if split == "time" else {"groups": ROWS // 6}
     episode = (ROWS >= 60) & (ROWS < 66)
-    with pytest.raises(InputError, match=f"no honest score exists.*one {place}.*: .*b"):
+    with pytest.raises(InputError, match=f"no honest score.* class b lies within one {place}"):
         splitter(split, episode * 1, **apart)
-    assert splitter(split, np.where(episode, 2, ROWS % 2), **apart).notes[0].endswith(": c.")
+    assert splitter(split, np.where(episode, 2, ROWS % 2), **apart).notes[0].startswith("The class c")
     assert splitter(split, episode * 1, **apart, train_only=True).protocol.train_rows == 120
 
 
