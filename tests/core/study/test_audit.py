@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.sparse import csr_array
+from sklearn.datasets import make_circles
 from support.tables import audited, dataset, frame, hours, log, noise, shuffled, subjects
 
 from bakeoff.core.contract.errors import InputError
@@ -219,6 +220,7 @@ INDEPENDENT = {
     "sorted by size, long": lambda: collinear(20_000).sort_values(["label", "x0"]),
     "sorted by two": lambda: collinear(900).assign(k=np.arange(900) % 30).sort_values(["k", "x0"]),
     "sorted by kind": by_kind,
+    "drawn circles": lambda: frame(*make_circles(400, shuffle=False, noise=0.05, random_state=0)),
     "a plane": lambda: grid(40, 40),
     "a cube": lambda: grid(25, 25, 25),
     "a long grid": lambda: grid(3, 500),

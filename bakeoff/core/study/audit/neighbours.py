@@ -92,7 +92,11 @@ def share_alike(data: Dataset, groups: Ints, rows: Ints, but: int | None = None)
 
 
 def _follow(values: Floats, runs: Ints, owners: Ints, *, is_sorted: bool = False) -> bool:
-    near, correlation = _measure(values, runs, owners, degree=3 if is_sorted else 1)
+    # Points in a plane are often listed along a drawn curve. Elsewhere a supple trend would
+    # only hide long subjects.
+    width = values.shape[1]
+    degree = 5 if width == 2 else 3 if width <= 3 or is_sorted else 1
+    near, correlation = _measure(values, runs, owners, degree)
     return near + correlation / 2 > NEAR or correlation > CORRELATION
 
 
@@ -125,7 +129,7 @@ def _share_close(points: Floats, runs: Ints, owners: Ints) -> float:
 
 
 def _without_trend(values: Floats, degree: int) -> Floats:
-    """Ranks less their drift along the rows, which is all that sorting by a feature causes."""
+    """Ranks less their smooth drift along the rows, which is all that sorting causes."""
     ranks = _ranks(values)
     powers = np.vander(np.linspace(-1, 1, len(values)), 1 + (degree if len(values) >= 30 else 1))
     basis = np.linalg.qr(powers)[0]
