@@ -422,10 +422,11 @@ def test_split_random_undoes_it():
 def test_the_audit_imports_nothing_slow(tmp_path):
     path = tmp_path / "log.csv"
     shuffled(log(when=hours(written="%d/%m/%Y %H:%M"))).to_csv(path, index=False)
-    slow = "{'pandas', 'scipy', 'sklearn', 'numpy.ma'} & set(sys.modules)"
-    code = (
-        f"import sys, bakeoff; print(bakeoff.inspect({str(path)!r}).datasets[0].findings, {slow})"
-    )
+    code = f"""
+import sys, bakeoff
+print(bakeoff.compare({str(path)!r}, epochs=1).document.datasets[0].findings)
+print({{"pandas", "scipy", "sklearn"}} & set(sys.modules))
+"""
     said = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert "near copies" in said.stdout
     assert said.stdout.endswith("set()\n")

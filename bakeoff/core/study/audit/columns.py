@@ -106,7 +106,8 @@ def as_groups(codes: Ints) -> Ints:
     """Groups numbered as they first appear. A row with a missing value is alone in its group."""
     rows = np.arange(len(codes))
     first = np.where(codes == MISSING, rows, firsts(codes))
-    return np.cumsum(first == rows)[first] - 1
+    numbers: Ints = np.cumsum(first == rows) - 1
+    return numbers[first]
 
 
 def distinct(values: NDArray[np.generic]) -> Ints:

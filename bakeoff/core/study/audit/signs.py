@@ -39,7 +39,9 @@ class Signs:
         """For --test-size, whose rows are scikit-learn's whatever was found."""
         spelt = " ".join(f"--{key} {shlex.quote(str(to))}" for key, to in self.choice().items())
         cure = f"add {spelt}" if spelt else "leave it out"
-        return f"{self._found()}. --test-size ignores that, so new data may score lower; {cure}."
+        return (
+            f"{self._found()}. --test-size shuffles anyway, so the score may be too high; {cure}."
+        )
 
     def _found(self) -> str:
         found = [self.subjects.described("subject")] if self.subjects else []
