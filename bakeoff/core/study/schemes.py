@@ -18,6 +18,7 @@ from bakeoff.core.results.options import Options
 Sides: TypeAlias = tuple[Ints, Ints]  # training rows and test rows
 
 DEFAULT_FOLDS = 5
+PAST = 1 / 3  # never tested on: a model of fewer rows says little about the model of all
 BLOCKS = 20  # enough to put an interval round a score
 
 
@@ -182,10 +183,10 @@ class ByTime(Scheme):
         starts = np.flatnonzero(np.diff(ordered)) + 1
         if not len(starts):
             raise self._refusal("all rows have one time")
-        shares = [1 - self.share] if self.share else np.linspace(0, 1, self.wanted + 2)[1:-1]
+        shares = np.linspace(1 - self.share if self.share else PAST, 1, self.wanted + 1)[:-1]
         if len(starts) > self.wanted:  # the nearest places at which a new moment starts
             middles = (starts[1:] + starts[:-1]) / 2
-            starts = starts[np.searchsorted(middles, np.multiply(shares, len(ordered)))]
+            starts = starts[np.searchsorted(middles, shares * len(ordered))]
         cuts = [*dict.fromkeys(ordered[starts].tolist()), math.inf]
         self.periods = list(enumerate(pairwise(cuts)))
         usable = _usable(self.data, self.sides(self.data, 0))
@@ -193,7 +194,7 @@ class ByTime(Scheme):
         self._need_two(usable, "period")
         if not self.periods:
             raise self._refusal("no period follows rows of two classes")
-        return self._fewer(len(self.periods), "as only so many periods follow rows of two classes")
+        return self._fewer(len(self.periods), "as no more periods can be tested on")
 
     def sides(self, data: Dataset, repeat: int) -> Iterator[Sides]:
         return (self._side(*period) for period in self.periods)

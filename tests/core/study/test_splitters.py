@@ -100,10 +100,11 @@ def test_folds_of_blocks_are_consecutive_and_move_with_each_repeat():
 
 def test_time_is_split_as_scikit_learn_does():
     made = splitter("time", time=ROWS * 1.0)
-    expected = [(train.tolist(), test.tolist()) for train, test in TimeSeriesSplit().split(ROWS)]
+    oracle = TimeSeriesSplit(test_size=16).split(ROWS)
+    expected = [(train.tolist(), test.tolist()) for train, test in oracle]
     assert [(split.train.tolist(), split.test.tolist()) for split in every(made)] == expected
     units = np.concatenate([made.units(split) for split in every(made)])
-    assert (made.unit, units.tolist()) == ("block", np.repeat(range(20), 5).tolist())
+    assert (made.unit, units.tolist()) == ("block", np.repeat(range(20), 4).tolist())
 
 
 def test_a_holdout_in_time_is_the_latest_rows_every_time():
@@ -113,8 +114,8 @@ def test_a_holdout_in_time_is_the_latest_rows_every_time():
 
 
 def test_periods_before_the_second_class_are_not_tested():
-    made = splitter("time", (ROWS > 45) * (ROWS % 2), time=ROWS * 1.0)
-    assert (made.folds, made.first.test[0]) == (3, 60)
+    made = splitter("time", (ROWS > 60) * (ROWS % 2), time=ROWS * 1.0)
+    assert (made.folds, made.first.test[0]) == (3, 72)
     assert made.notes[0].startswith("3 folds, not 5")
 
 
