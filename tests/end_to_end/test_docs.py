@@ -11,7 +11,11 @@ import numpy as np
 import pytest
 from support.running import ROOT, run
 
-PAGES = ["data", "plugins", "coursework", "comparing", "learners", "reports"]
+PAGES = sorted(
+    page.stem
+    for page in ROOT.glob("docs/*.md")
+    if re.search("```(sh|python)\n", page.read_text("utf-8"))
+)
 
 
 def stand_ins_for_course_files():

@@ -1,4 +1,4 @@
-# mypy: allow-subclassing-any
+# mypy: allow-subclassing-any, allow-untyped-decorators
 """Any learner as a scikit-learn estimator."""
 
 import math
@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.metaestimators import available_if
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
@@ -17,13 +18,14 @@ from bakeoff.core.contract.learner import Learner
 from bakeoff.core.contract.models import Linear, decide
 from bakeoff.core.contract.parameters import bind, parse_spec
 from bakeoff.core.data.dataset import Schema
+from bakeoff.core.fit.encoding import compact
 from bakeoff.core.fit.fitting import fit
 from bakeoff.core.fit.folds import Fold
 from bakeoff.core.fit.job import Job
-from bakeoff.core.fit.preparation import Preparation
+from bakeoff.core.fit.preparation import Needs, Preparation, with_scaling
 from bakeoff.core.numeric import kernels
 from bakeoff.core.numeric.arrays import Floats, Ints, read_only
-from bakeoff.core.numeric.columns import scaled_blocks, scaling
+from bakeoff.core.numeric.columns import scaled_blocks
 from bakeoff.core.numeric.orders import Order
 from bakeoff.core.registry.loading import as_learner
 from bakeoff.core.registry.registry import Registry
@@ -33,6 +35,7 @@ from bakeoff.core.registry.workers import Workers
 from bakeoff.core.results.options import Scale
 
 OWN_PARAMETERS = ("learner", "epochs", "order", "scale", "tol", "seed")
+AS_ROWS = {"dtype": np.float64, "order": "C", "accept_sparse": "csr"}
 
 
 class Classifier(ClassifierMixin, BaseEstimator):
@@ -77,13 +80,18 @@ class Classifier(ClassifierMixin, BaseEstimator):
         options = make_options({name: getattr(self, name) for name in OWN_PARAMETERS[1:]})
         learner, arguments = self._learner()
         X, codes = self._validated(X, y)
-        if (limit := learner.profile.max_rows) and len(X) > limit:
-            raise InputError(f"{learner.profile.name} takes at most {limit:,} rows, not {len(X):,}")
+        profile, is_sparse = learner.profile, not isinstance(X, np.ndarray)
+        if profile.max_rows and len(codes) > profile.max_rows:
+            raise InputError(
+                f"{profile.name} takes at most {profile.max_rows:,} rows, not {len(codes):,}"
+            )
+        needs = Needs("sparse" if profile.input == "sparse" else "dense", profile.non_negative)
         with kernels.compiling(), np.errstate(all="ignore"):
-            offset, factor = scaling(X, options.scale)
-            preparation = Preparation([], [], offset.tolist(), factor.tolist())
+            unscaled = Preparation([], [], [], [], sparse=is_sparse, needs=needs)
+            preparation = with_scaling(unscaled, X, options.scale)
             schema = Schema((), "y", 0, tuple(map(str, self.classes_)), X.shape[1], False)
-            inputs = read_only(preparation.scale(X).view())
+            inputs = preparation.scale(X)
+            inputs = read_only(inputs.view()) if isinstance(inputs, np.ndarray) else inputs
             fold = Fold(schema, preparation, inputs, codes, None, codes[:0])
             done = fit(Job(learner, arguments, fold, options, (options.seed, 0)), curves=False)
         if done.diverged:
@@ -111,14 +119,15 @@ class Classifier(ClassifierMixin, BaseEstimator):
         profile = learner.profile
         return learner, bind(profile.name, profile.parameters, settings | self._parameters)
 
-    def _validated(self, X: Any, y: Any) -> tuple[Floats, Ints]:
+    def _validated(self, X: Any, y: Any) -> tuple[Any, Ints]:
         # scikit-learn's checks take longer than a small fit, so plainly valid arrays skip them.
         plain_y = type(y) is np.ndarray and y.ndim == 1 and y.dtype.kind in "iubfU"
         if plain_y and _is_plain(X) and len(X) == len(y) and math.isfinite(np.vdot(X, X)):
             self.n_features_in_ = X.shape[1]
             self.__dict__.pop("feature_names_in_", None)
         else:
-            X, y = validate_data(self, X, y, dtype=np.float64, order="C")
+            X, y = validate_data(self, X, y, **AS_ROWS)
+            X = X if isinstance(X, np.ndarray) else compact(X)
             check_classification_targets(y)
         classes = _distinct(y)
         if classes.dtype.kind == "f" and not all(label.is_integer() for label in classes.tolist()):
@@ -139,10 +148,11 @@ class Classifier(ClassifierMixin, BaseEstimator):
             and X.shape[1] == self.n_features_in_
         )
         if not unchecked:
-            X = validate_data(self, X, dtype=np.float64, order="C", reset=False)
+            X = self._rows(X)
         with kernels.compiling(), np.errstate(all="ignore"):
             if (
                 isinstance(self._fitted.model, Linear)
+                and isinstance(X, np.ndarray)
                 and len(self.classes_) == 2
                 and self._fitted.preparation.rescales
             ):
@@ -154,6 +164,13 @@ class Classifier(ClassifierMixin, BaseEstimator):
         if unchecked and (scores is None or not np.isfinite(scores).all()):
             validate_data(self, X, reset=False)
         return predicted, scores
+
+    def _rows(self, X: Any) -> Any:
+        X = validate_data(self, X, reset=False, **AS_ROWS)
+        if isinstance(X, np.ndarray):
+            return X
+        # Sparse rows cannot be shifted, as the dense rows of training were.
+        return compact(X) if self._fitted.preparation.sparse else X.toarray()
 
     def _scale_and_score(self, X: Floats) -> Floats:
         """Without a scaled copy of `X`, which would take longer than the scoring."""
@@ -176,6 +193,27 @@ class Classifier(ClassifierMixin, BaseEstimator):
             return scores
         signs: Floats = 2.0 * (predicted[:, np.newaxis] == np.arange(len(self.classes_))) - 1.0
         return signs[:, 1] if len(self.classes_) == 2 else signs
+
+    def _has_probabilities(self) -> bool:
+        learner = self._learner()[0]
+        is_estimator = learner.profile.estimator and hasattr(learner.source, "predict_proba")
+        return learner.profile.log_odds or is_estimator
+
+    @available_if(_has_probabilities)
+    def predict_proba(self, X: Any) -> Floats:
+        """A column for each of `classes_`, from a learner that has probabilities."""
+        check_is_fitted(self)
+        with kernels.compiling(), np.errstate(all="ignore"):
+            inputs = self._fitted.preparation.scale(self._rows(X))
+            chances = self._fitted.answers_to(inputs).probabilities
+        if chances is None:
+            raise InputError(f"{self.learner} gives no probabilities with these parameters")
+        return chances
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "n_iter_")

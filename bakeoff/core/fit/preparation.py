@@ -130,21 +130,27 @@ def prepare(
             raise ContractError("it selects its own columns, so put the transform in its Pipeline")
         return Preparation([], [], [], [], needs=needs), data.frame(keep_places=True)
     preparation = encoder_for(data, needs)
-    inputs, scale = preparation.encode(data), options.scale
+    inputs = preparation.encode(data)
     for text in options.transform:
-        stage, inputs = fit_stage(text, inputs, data.y, scale, options.seed)
+        stage, inputs = fit_stage(text, inputs, data.y, options.scale, options.seed)
         preparation.transforms.append(stage)
-    if needs.non_negative and scale != "none":
+    preparation = with_scaling(preparation, inputs, options.scale)
+    return preparation, preparation.scale(inputs, in_place=spare or inputs is not data.X)
+
+
+def with_scaling(preparation: Preparation, inputs: Any, scale: str) -> Preparation:
+    """Fitted to the end, on the training rows' inputs."""
+    has_indicators = bool(any(preparation.categories) or preparation.vocabularies)
+    by_column = has_indicators and not preparation.transforms
+    if preparation.needs.non_negative and scale != "none":
         # Counts are left as they are. Anything else is moved to start at 0.
         scale = "none" if inputs.min() >= 0 else "minmax"
-        if scale == "minmax" and (options.transform or not isinstance(data.X, np.ndarray)):
+        if scale == "minmax" and not by_column:
             inputs, preparation = _dense(inputs), replace(preparation, needs=Needs("dense", True))
-    if options.transform or not isinstance(data.X, np.ndarray):
-        offset, factor = scaling_of(inputs, scale)
-    else:
-        offset, factor = _scaling_by_column(inputs, preparation, scale)
-    preparation = replace(preparation, offset=offset.tolist(), factor=factor.tolist())
-    return preparation, preparation.scale(inputs, in_place=spare or inputs is not data.X)
+    offset, factor = (
+        _scaling_by_column(inputs, preparation, scale) if by_column else scaling_of(inputs, scale)
+    )
+    return replace(preparation, offset=offset.tolist(), factor=factor.tolist())
 
 
 def encoder_for(data: Dataset, needs: Needs) -> Preparation:
@@ -159,8 +165,6 @@ def encoder_for(data: Dataset, needs: Needs) -> Preparation:
 
 def _scaling_by_column(inputs: Any, preparation: Preparation, scale: str) -> tuple[Floats, Floats]:
     """Indicators and words stay as they are: scaled, a rare one would dwarf every other input."""
-    if not (preparation.sparse or any(preparation.categories)):
-        return scaling_of(inputs, scale)
     counts = np.delete(preparation.categories, list(preparation.vocabularies))
     widths = np.maximum(counts, 1)
     numbers = (widths.cumsum() - widths)[counts == 0]

@@ -26,7 +26,7 @@ def scaling_of(inputs: Any, scale: str) -> tuple[Floats, Floats]:
 
 
 def rescales(offset: Numbers, factor: Numbers) -> bool:
-    return any(offset) or any(value != 1 for value in factor)
+    return any(offset) or list(factor).count(1.0) < len(factor)
 
 
 def scaled(inputs: Any, offset: Numbers, factor: Numbers, *, in_place: bool = False) -> Any:
