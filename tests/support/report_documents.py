@@ -181,7 +181,7 @@ def large_study(learners=("perceptron", "pocket"), size=40):
         for rank, learner in enumerate([*learners, "baseline"], 1)
     ]
     datasets = [dataset(name=name, own=True) for name in names]
-    datasets[3].findings = [FINDING]
+    datasets[-1].findings = [FINDING]
     ranks = {learner: float(rank) for rank, learner in enumerate(learners, 1)}
     pairs = [r.OverallPair(a=learners[0], b=learners[1], p=0.5, p_adjusted=0.5, better=None)]
     return document(

@@ -10,11 +10,11 @@ def number(value: float | None, digits: int = 6) -> str:
     return ABSENT if value is None else f"{value + 0.0:.{digits}g}"  # -0.0 + 0.0 is 0.0
 
 
-def digits_to_tell_apart(these: Series, those: Series) -> int:
-    """Six, or as many as show that the two lists differ."""
+def digits_to_tell_apart(these: Series, those: Series, fewest: int = 6) -> int:
+    """The fewest, or as many as show that the two lists differ."""
     pairs = list(zip(these, those, strict=False))
-    telling = (n for n in range(6, 18) if any(number(a, n) != number(b, n) for a, b in pairs))
-    return next(telling, 6)
+    telling = (n for n in range(fewest, 18) if any(number(a, n) != number(b, n) for a, b in pairs))
+    return next(telling, fewest)
 
 
 def count(value: float | None) -> str:

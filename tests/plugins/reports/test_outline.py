@@ -146,7 +146,7 @@ def test_a_short_run_gives_its_numbers_from_the_untrained_model():
 def test_a_large_study_has_a_row_a_dataset():
     study = DOCUMENTS["large study"]
     text = said(study)
-    assert "set39.csv 97.8% 95.6% 93.3%" in text and f"set3.csv: {FINDING}" in text
+    assert "set39.csv 97.8% 95.6% 93.3%" in text and f"set39.csv: {FINDING}" in text
     assert "torn.csv: line 3 has 2 cells" in text and text.endswith(VERDICT)
     assert terminal.render(study).count("\n") < 70
     assert html.render(study).count("<img") == 1
@@ -176,3 +176,11 @@ def test_a_large_study_says_once_what_many_datasets_share():
     for data in study.datasets:
         data.label_by_place = data.balanced = True
     assert said(study).count("--target") == said(study).count("--balance off") == 1
+
+
+@pytest.mark.parametrize(("size", "headings"), [(3, 3), (4, 0)])
+def test_no_heading_stands_over_nothing(size, headings):
+    study = documents.large_study(size=size)
+    for data in study.datasets:
+        data.protocol.splits = 5
+    assert said(study).count("what was learned") == headings

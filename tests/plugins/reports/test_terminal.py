@@ -15,6 +15,7 @@ from support.report_documents import DOCUMENTS, LONG_SPEC, REASON, VERDICT
 from bakeoff.core.results.document import ColumnSummary, Curves
 from bakeoff.plugins.reports import notation, series, terminal
 from bakeoff.plugins.reports.blocks import TextTable
+from bakeoff.plugins.reports.terminal import screen
 from bakeoff.plugins.reports.text import printable, spreadsheet_safe
 
 
@@ -172,3 +173,9 @@ def test_stops_that_differ_between_splits_are_counted():
 def test_jitter_does_not_fill_a_plot():
     low, high = series.fitted_range(np.arange(1, 51), np.array([100.0, 99.0] * 25))
     assert (low, high) == (85, 100)
+
+
+def test_a_windows_screen_gets_the_command_on_one_line(shown, monkeypatch):
+    monkeypatch.setattr(screen, "is_windows_shell", lambda: True)
+    command = f'bakeoff compare flowers -l "{LONG_SPEC}" --order fixed --scale none'
+    assert shown(DOCUMENTS["one split"]).splitlines()[-1] == command

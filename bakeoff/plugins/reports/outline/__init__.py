@@ -42,7 +42,7 @@ def title(document: Document) -> str:
 def _verdict_last(document: Document) -> Iterator[Block]:
     shown = _shown_in_full(document)
     for section in shown:
-        if len(shown) > 1 and section.learners:
+        if len(shown) > 1:
             yield Heading(f"{section.data.name}: what was learned")
         yield from _learning(section, detailed=False)
     yield from _command(document)

@@ -53,13 +53,21 @@ def plain_text(blocks: Iterable[Block]) -> str:
 def _text(blocks: Iterable[Block], screen: Screen) -> str:
     lines: list[str] = []
     previous: Block | None = None
+    start = 0
     for block in blocks:
         if drawn := list(_lines(block, screen)):
-            if previous and _stand_apart(previous, block):
+            if _is_title(previous) and _is_title(block):
+                del lines[start:]  # nothing was drawn under it
+            elif previous and _stand_apart(previous, block):
                 lines.append("")
+            start = len(lines)
             lines += drawn
             previous = block
     return "".join(f"{line.rstrip()}\n" for line in lines)
+
+
+def _is_title(block: Block | None) -> bool:
+    return isinstance(block, Heading) and block.level == 1
 
 
 def _stand_apart(above: Block, below: Block) -> bool:

@@ -45,5 +45,5 @@ def scatter_lines(data: DataSummary, screen: Screen) -> Iterator[str]:
 
 
 def _axis(low: float, high: float) -> Axis:
-    digits = digits_to_tell_apart([low], [high])
+    digits = digits_to_tell_apart([low], [high], fewest=4)
     return Axis(low, high, number(low, digits), number(high, digits))
