@@ -14,9 +14,16 @@ from bakeoff.core.data.dataset import Dataset
 from bakeoff.core.numeric.arrays import Ints
 from bakeoff.core.results.document import Protocol, ProtocolKind
 from bakeoff.core.results.options import Options
-from bakeoff.core.study.schemes import BLOCKS, SCHEMES, AsGiven, Scheme
+from bakeoff.core.study.apart import ByBlock, ByGroup, ByTime
+from bakeoff.core.study.schemes import BLOCKS, AsGiven, AtRandom, Scheme
 
 DEFAULT_REPEATS = 3
+SCHEMES: dict[str, type[Scheme]] = {
+    "random": AtRandom,
+    "groups": ByGroup,
+    "blocks": ByBlock,
+    "time": ByTime,
+}
 
 
 @dataclass(frozen=True)

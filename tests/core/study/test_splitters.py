@@ -86,7 +86,8 @@ def test_a_class_in_one_place_has_no_honest_score(split, place):
     episode = (ROWS >= 60) & (ROWS < 66)
     with pytest.raises(InputError, match=f"no honest score.* class b lies within one {place}"):
         splitter(split, episode * 1, **apart)
-    assert splitter(split, np.where(episode, 2, ROWS % 2), **apart).notes[0].startswith("The class c")
+    one_of_three = splitter(split, np.where(episode, 2, ROWS % 2), **apart)
+    assert one_of_three.notes[0].startswith("The class c")
     assert splitter(split, episode * 1, **apart, train_only=True).protocol.train_rows == 120
 
 

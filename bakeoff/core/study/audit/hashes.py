@@ -17,7 +17,7 @@ BLOCK_CELLS = 2**15
 def hashes(data: Dataset, start: int = 0, stop: int | None = None) -> Hashes:
     """A number for each row, from its features in `start:stop`. Those of parts add up."""
     X = data.X
-    weights: Hashes = generator().integers(2**64, size=X.shape[1], dtype=np.uint64)
+    weights = generator().integers(2**64, size=int(X.shape[1]), dtype=np.uint64)
     weights |= np.uint64(1)
     stop = X.shape[1] if stop is None else stop
     weights[:start] = weights[stop:] = 0
