@@ -7,6 +7,7 @@ import atexit
 import gc
 import inspect
 import os
+import shlex
 import signal
 import sys
 from collections.abc import Callable, Iterator
@@ -238,6 +239,31 @@ def grade_command(
         defaults=GRADING_DEFAULTS,
         timeout=SHORT_TIMEOUT,
     )
+
+
+@command(
+    "assign",
+    "against",
+    "data",
+    "epochs",
+    "order",
+    "scale",
+    "seed",
+    "plugins",
+    "force",
+    **GRADING_DEFAULTS,
+)
+def assign_command(
+    folder: Annotated[str, typer.Argument(help="Where to write the assignment.")], **given: Any
+) -> None:
+    """Write an assignment: a starter file, its recipe, and a hand-out with a worked trace."""
+    from bakeoff.core.commands.assign import assign
+
+    with _session(given, SHORT_TIMEOUT, GRADING_DEFAULTS) as session:
+        written = assign(session, folder)
+    starter, recipe = (shlex.quote(str(Path(folder, n))) for n in ("starter.py", "assignment.toml"))
+    typer.echo(printable(f"Wrote {joined(list(map(str, written)))}. A student checks with:"))
+    typer.echo(printable(f"  bakeoff grade {starter} --recipe {recipe}"))
 
 
 @command("list", "plugins", "timeout", "debug")

@@ -5,12 +5,12 @@ import pandas as pd
 
 random = np.random.default_rng(0)
 
-# Eight visits each of 60 patients. A coin decides who is ill, so nothing can predict it.
-patient = np.repeat(np.arange(60), 8)
-readings = random.normal(size=(60, 6))[patient] + 0.1 * random.normal(size=(480, 6))
+# Five visits each of 400 patients. A coin decides who is ill, so nothing can predict it.
+patient = np.repeat(np.arange(400), 5)
+readings = random.normal(size=(400, 6))[patient] + 0.05 * random.normal(size=(2_000, 6))
 visits = pd.DataFrame(readings.round(2), columns=[f"test_{letter}" for letter in "abcdef"])
-visits.insert(0, "patient", [f"P{number:02}" for number in patient])
-visits["diagnosis"] = random.permutation(["ill", "well"] * 30)[patient]
+visits.insert(0, "patient", [f"P{number:03}" for number in patient])
+visits["diagnosis"] = random.permutation(["ill", "well"] * 200)[patient]
 visits.to_csv("visits.csv", index=False)
 
 # Customers leave when they are new and pay much, or when they have had to call often.

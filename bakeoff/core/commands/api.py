@@ -86,6 +86,14 @@ def grade(files: Place | Sequence[Place], **options: Unpack[GradeKeywords]) -> R
         return _result(session, outputs, grading.grade(session, paths))
 
 
+def assign(folder: Place, **options: Unpack[GradeKeywords]) -> list[Path]:
+    """Write an assignment for the reference `against`. Returns its files."""
+    from bakeoff.core.commands import assign as assigning
+
+    with open_session(options, GRADING_DEFAULTS, SHORT_TIMEOUT) as session:
+        return assigning.assign(session, os.fspath(folder))
+
+
 def load(path: Place, *, trust: bool = False) -> Any:
     """A saved model or result. A model that holds code loads only with `trust`."""
     if not os.path.isfile(path):

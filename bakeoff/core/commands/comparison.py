@@ -117,6 +117,7 @@ def _advice(session: Session, document: Document, specs: Sequence[LearnerSpec]) 
         return []
     if [spec.label for spec in specs] == [*DEFAULT_LEARNERS, BASELINE]:
         return ["These draw straight boundaries; -l strong adds forests, boosting and more."]
-    if len(document.datasets) == 1 and not session.destination.save:
+    is_worth_keeping = any(p.b == BASELINE and p.better == p.a for p in document.comparisons)
+    if is_worth_keeping and len(document.datasets) == 1 and not session.destination.save:
         return ["--save winner.model keeps the winner, for `bakeoff predict`."]
     return []

@@ -5,6 +5,7 @@ import io
 import itertools
 import multiprocessing
 import os
+import re
 import shutil
 import signal
 import sys
@@ -37,7 +38,9 @@ class Isolation(Executor):
     def __init__(self, size: int, folder: Path, limit: float, too_slow: str) -> None:
         pebble.CONSTS.sleep_unit, pebble.CONSTS.term_timeout = POLL_SECONDS, GRACE_SECONDS
         context: Any = multiprocessing.get_context("spawn" if os.name == "nt" else "forkserver")
-        context.set_forkserver_preload(PRELOADED)
+        # What the caller has of scikit-learn, the workers are about to need.
+        wanted = [name for name in list(sys.modules) if re.fullmatch(r"sklearn\.[a-z_]+", name)]
+        context.set_forkserver_preload([*PRELOADED, *wanted])
         self.size, self.folder, self.limit, self.too_slow = size, folder, limit, too_slow
         self.printed = False
         self._pool: Any = pebble.ProcessPool(size, 0, _isolate, (folder,), context)

@@ -67,6 +67,15 @@ class Workers:
         made = TemporaryDirectory(prefix="bakeoff-", ignore_cleanup_errors=True)
         return Path(self._cleanup.enter_context(made))
 
+    @property
+    def has_started(self) -> bool:
+        return bool(self._pools)
+
+    @property
+    def start_seconds(self) -> float:
+        """About how much work repays starting workers. They fork from a server, which stays."""
+        return 0.3 if "bakeoff.core.registry.isolation" in sys.modules else 3.0
+
     def isolates(self, address: Address) -> bool:
         return self.timeout is not None and address.kind != "built-in"
 

@@ -1,5 +1,6 @@
 """Chooses the executor for a group of learners, and keeps it supplied with tasks."""
 
+import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
@@ -8,16 +9,19 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 from msgspec import Struct
 
 from bakeoff.core.registry.address import Address
-from bakeoff.core.registry.workers import Inline, Workers
+from bakeoff.core.registry.workers import LIBRARIES, Inline, Workers
 from bakeoff.core.study.shelf import Shelf
-from bakeoff.core.study.tasks import Task
+from bakeoff.core.study.tasks import Task, run_task
 
 if TYPE_CHECKING:
     from bakeoff.core.study.checkpoint import Checkpoint
     from bakeoff.core.study.remote import Remote
 
 Key = TypeVar("Key")
+Submit: TypeAlias = Callable[..., Future[Any]]
 Progress: TypeAlias = Callable[[str, int, int], None]  # the running learner, fits done, fits in all
+
+NO_LIMIT = 1e7  # seconds
 
 
 class Facilities(Struct):
@@ -32,7 +36,7 @@ class Facilities(Struct):
 class Venue(NamedTuple):
     """Where tasks run."""
 
-    submit: Callable[..., Future[Any]]  # a function, a task, a Shelf, and further arguments
+    submit: Submit  # a function, a task, a Shelf, and further arguments
     room: int  # tasks submitted and not yet done; each holds its split's rows
     is_local: bool  # it shares this process's memory
     answer: Callable[[Future[Any]], Any] = Future.result
@@ -40,7 +44,7 @@ class Venue(NamedTuple):
 
 @contextmanager
 def venue_for(
-    address: Address, facilities: Facilities, size: int, fits: int, heavy: bool
+    address: Address, facilities: Facilities, size: int, fits: int, heavy: bool, splits: int
 ) -> Iterator[Venue]:
     """`size` tasks side by side, each of up to `fits` fits.
 
@@ -60,8 +64,8 @@ def venue_for(
         if not is_local:
             executor = workers.executor(address, size, fits)
         # Other people's code may not expect company, and shares the global generators.
-        elif size > 1 and address.trusted and not workers.debug:
-            executor = ThreadPoolExecutor(size, initializer=_one_thread, initargs=("openmp",))
+        elif size > 1 and address.kind == "built-in" and not workers.debug:
+            executor = ThreadPoolExecutor(size)
             stack.callback(executor.shutdown, wait=False, cancel_futures=True)
         if is_local and heavy:
             stack.enter_context(_one_thread())
@@ -72,6 +76,9 @@ def venue_for(
             data = shelf if is_local else shelf.put(workers.folder)
             return executor.submit(workers.guard(task.spec.address, function), task, data, *args)
 
+        if is_local and address == LIBRARIES and size > 1 and not workers.debug:
+            yield Venue(stack.enter_context(_spreading(submit, size, splits)), 2 * size, True)
+            return
         # A task in each worker's queue hides the round trip.
         yield Venue(
             submit,
@@ -80,10 +87,39 @@ def venue_for(
         )
 
 
-def _one_thread(kind: str | None = None) -> Any:
+@contextmanager
+def _spreading(here: Submit, size: int, splits: int) -> Iterator[Submit]:
+    """Runs libraries' estimators in this process until they prove slow enough to repay workers.
+
+    Threads would not do: estimators hold the interpreter, and share its warning filters.
+    """
+    import multiprocessing
+
+    spent = dict[str, float]()  # on each learner's latest task here
+    may_start = not multiprocessing.current_process().daemon
+
+    def submit(function: Callable[..., Any], task: Task, shelf: Shelf, *args: Any) -> Future[Any]:
+        ahead = sum(spent.values()) * (splits - task.split.index - 1)
+        if (
+            may_start
+            and function is run_task
+            and (spare.has_started or ahead > spare.start_seconds)
+        ):
+            run = spare.guard(task.spec.address, function)
+            return spare.executor(LIBRARIES, size).submit(run, task, shelf.put(spare.folder))
+        started = time.perf_counter()
+        future = here(function, task, shelf, *args)
+        spent[task.spec.label] = time.perf_counter() - started
+        return future
+
+    with Workers(NO_LIMIT) as spare:
+        yield submit
+
+
+def _one_thread() -> Any:
     from threadpoolctl import threadpool_limits
 
-    return threadpool_limits(1, kind)
+    return threadpool_limits(1)
 
 
 def as_finished(

@@ -1,8 +1,10 @@
 """Runs every learner on every split of one dataset."""
 
 import itertools
+import pickle
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -13,10 +15,11 @@ from msgspec.structs import replace
 from bakeoff.core.fit.geometry import Plane
 from bakeoff.core.fit.training import Cancelled
 from bakeoff.core.registry.address import Address
+from bakeoff.core.registry.anatomy import is_native
 from bakeoff.core.registry.faults import INTERRUPTED, Failure
 from bakeoff.core.registry.spec import LearnerSpec
 from bakeoff.core.registry.state import code_digest, outside_state
-from bakeoff.core.registry.workers import pool_of
+from bakeoff.core.registry.workers import LIBRARIES, pool_of
 from bakeoff.core.study.contest import Contest
 from bakeoff.core.study.executors import Facilities, Venue, as_finished, venue_for
 from bakeoff.core.study.shelf import Shelf
@@ -59,24 +62,37 @@ class Race:
         groups: dict[Address | None, list[Tally]] = {}
         for tally in sorted(self.tallies, key=lambda tally: tally.spec.address.kind != "built-in"):
             if not tally.failures:
-                place = None if self.facilities.remote else pool_of(tally.spec.address)
+                place = None if self.facilities.remote else self._place_of(tally.spec)
                 groups.setdefault(place, []).append(tally)
         try:
-            for tallies in groups.values():
-                self._run_group(tallies)
+            for place, tallies in groups.items():
+                self._run_group(place or tallies[0].spec.address, tallies)
         except (KeyboardInterrupt, Cancelled):
             self.workers.stop()
             self._keep_finished()
         self._shelf.clear()
         return self
 
-    def _run_group(self, tallies: list[Tally]) -> None:
+    def _place_of(self, spec: LearnerSpec) -> Address:
+        """A caller's estimator that is all scikit-learn's runs wherever those named by text do."""
+        address = spec.address
+        if (
+            address.kind == "object"
+            and spec.profile.estimator
+            and not self.workers.isolates(address)
+        ):
+            with suppress(Exception):
+                if is_native(address.thing) and b"__main__" not in pickle.dumps(address.thing):
+                    return LIBRARIES
+        return pool_of(address)
+
+    def _run_group(self, address: Address, tallies: list[Tally]) -> None:
         """Learners that run in one place."""
         specs, checkpoint = [tally.spec for tally in tallies], self.facilities.checkpoint
-        address, size = specs[0].address, self.workload.side_by_side(specs)
+        size = self.workload.side_by_side(address, len(specs))
         fits, heavy = max(spec.fits for spec in specs), self.workload.is_heavy(address)
         waiting: dict[Future[Any], Ticket] = {}
-        with venue_for(address, self.facilities, size, fits, heavy) as venue:
+        with venue_for(address, self.facilities, size, fits, heavy, self.splits) as venue:
             watched = address.kind == "object" and venue.is_local
             before = outside_state(address.thing) if watched else {}
             submitted = self._submitted(tallies, venue)

@@ -39,15 +39,15 @@ class Workload:
     def is_heavy(self, address: Address) -> bool:
         return self.compiled or address.kind != "built-in"
 
-    def side_by_side(self, specs: Sequence[LearnerSpec]) -> int:
-        """How many of these learners' fits to run at once."""
-        if specs[0].address.kind != "built-in":
-            worthwhile = specs[0].address.trusted or self.learner > WORTH_A_WORKER
-            return min(self.jobs or (cores() if worthwhile else 1), self.splits * len(specs))
+    def side_by_side(self, place: Address, learners: int) -> int:
+        """How many fits to run at once, of so many learners that run in one place."""
+        if place.kind != "built-in":
+            worthwhile = place.trusted or self.learner > WORTH_A_WORKER
+            return min(self.jobs or (cores() if worthwhile else 1), self.splits * learners)
         if self.jobs or not self.compiled or self.epoch < WORTH_A_THREAD:
             return self.jobs or 1
         # Each split in progress is a copy of the data.
-        return min(cores(), len(specs)) if self.cells > LARGE_FOLD else cores()
+        return min(cores(), learners) if self.cells > LARGE_FOLD else cores()
 
 
 def _has_loops(spec: LearnerSpec) -> bool:
