@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from bakeoff.core.fit.geometry import Plane
 from bakeoff.core.fit.training import Cancelled
 from bakeoff.core.registry.address import Address
-from bakeoff.core.registry.anatomy import is_native
+from bakeoff.core.registry.anatomy import library_of, parts
 from bakeoff.core.registry.faults import INTERRUPTED, Failure
 from bakeoff.core.registry.spec import LearnerSpec
 from bakeoff.core.registry.state import code_digest, outside_state
@@ -82,7 +82,8 @@ class Race:
             and not self.workers.isolates(address)
         ):
             with suppress(Exception):
-                if is_native(address.thing) and b"__main__" not in pickle.dumps(address.thing):
+                homes = set(map(library_of, parts(address.thing)))
+                if homes == {"sklearn"} and b"__main__" not in pickle.dumps(address.thing):
                     return LIBRARIES
         return pool_of(address)
 
