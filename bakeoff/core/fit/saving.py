@@ -1,6 +1,5 @@
 """A fitted model as a file."""
 
-import warnings
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -17,6 +16,7 @@ from bakeoff.core.fit.preparation import Preparation
 from bakeoff.core.fit.saved_parts import LinearPart, Part, Socket, part_of, placed
 from bakeoff.core.fit.vetting import holds_rows
 from bakeoff.core.registry.faults import explain
+from bakeoff.core.registry.hushing import hushed
 from bakeoff.core.results.document import FORMAT
 from bakeoff.core.results.options import Options
 from bakeoff.core.results.storage import read_json, to_json, without_home
@@ -48,7 +48,7 @@ class _Notes(Struct):
 def model_file(fitted: Fitted, learner: str, options: Options) -> bytes:
     objects: list[Any] = []
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with hushed():
             part, preparation = part_of(fitted.model, objects), fitted.preparation
             stages = [
                 replace(stage, transformer=placed(stage.transformer, objects))
@@ -88,7 +88,7 @@ def model_from(content: bytes, name: str, trust: bool = False) -> Fitted:
 
 def restored(saved: SavedModel, path: str, trust: bool) -> Fitted:
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with hushed():
             return _fitted(saved, unpack(saved.objects, path, trust) if saved.objects else [])
     except InputError:
         raise

@@ -1,9 +1,9 @@
 """A scikit-learn classifier as a learner."""
 
 import re
-import warnings
-from collections.abc import Sequence
-from contextlib import nullcontext, suppress
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Any
 
 import numpy as np
@@ -15,11 +15,14 @@ from bakeoff.core.contract.parameters import Parameter, plain
 from bakeoff.core.numeric.arrays import Ints, is_sparse
 from bakeoff.core.registry import anatomy
 from bakeoff.core.registry.fitted_estimator import FittedEstimator, Reordered, rows_of
+from bakeoff.core.registry.hushing import hushed
 from bakeoff.core.registry.linear_rules import rule_of
 from bakeoff.core.registry.plain_classes import seeded
 
 ROWS_VERIFIED = 100
 RELATIVE_GAMMA = re.compile(r"scale([*/])([1-9]\d*(?:\.\d+)?)")
+
+_generators = threading.RLock()
 
 
 def is_estimator(thing: object) -> bool:
@@ -51,11 +54,7 @@ def estimator_learner(template: Any, name: str, source: type | None = None) -> L
         if anatomy.reads_text(estimator) and hasattr(X, "iloc"):
             _give_text(estimator, X)
         native = anatomy.is_native(estimator)
-        with (
-            warnings.catch_warnings(record=True) as raised,
-            nullcontext() if native else seeded(int(rng.integers(2**31))),
-        ):
-            warnings.simplefilter("always")
+        with hushed() as notes, _global_seed(estimator, native, rng):
             try:
                 fitted, codes = _fit(estimator, X, y, class_names, native)
             except ValueError as error:
@@ -66,7 +65,7 @@ def estimator_learner(template: Any, name: str, source: type | None = None) -> L
         if (np.diff(codes) < 0).any():
             model = Reordered(model, codes)
         history = {"loss": getattr(fitted.estimator, "loss_curve_", ())}
-        yield Step(model, stop="fitted", notes=_notes(raised), history=history)
+        yield Step(model, stop="fitted", notes=notes, history=history)
 
     profile = Profile(
         name,
@@ -100,6 +99,16 @@ def _settings(estimator: Any, X: Any, rng: np.random.Generator) -> dict[str, Any
         factor = float(found[2]) if found[1] == "*" else 1 / float(found[2])
         settings["gamma"] = float(factor / (X.shape[1] * variance or 1.0))
     return settings
+
+
+@contextmanager
+def _global_seed(estimator: Any, native: bool, rng: np.random.Generator) -> Iterator[None]:
+    """One without a seed of its own may draw from the global generators, which threads share."""
+    if native or "random_state" in estimator.get_params():
+        yield
+    else:
+        with _generators, seeded(int(rng.integers(2**31))):
+            yield
 
 
 def _give_text(pipeline: Any, table: Any) -> None:
@@ -175,9 +184,3 @@ def _require_own_labels(fitted: FittedEstimator, sample: Any) -> None:
     answers = fitted.classes_of(sample)
     if np.ptp(answers) == 0 and fitted.labels[answers[0]] in (0, 1):
         raise ContractError("it may not know these labels")
-
-
-def _notes(raised: list[warnings.WarningMessage]) -> list[str]:
-    """Once each, and without those that are meant for a library's developers."""
-    meant = (each for each in raised if not issubclass(each.category, DeprecationWarning))
-    return list(dict.fromkeys(str(each.message).strip().partition("\n")[0] for each in meant))

@@ -1,6 +1,5 @@
 """A trained scikit-learn classifier as a model."""
 
-import warnings
 import weakref
 from collections.abc import Iterator
 from typing import Any
@@ -11,6 +10,7 @@ from bakeoff.core.contract.models import ContractError, Predictor, scores_of
 from bakeoff.core.contract.parameters import plain
 from bakeoff.core.numeric.arrays import Floats, Ints, is_sparse
 from bakeoff.core.registry.anatomy import last_step, library_of
+from bakeoff.core.registry.hushing import hushed
 from bakeoff.core.registry.libraries import SKLEARN
 
 SCORERS = ("decision_function", "predict_proba")
@@ -76,16 +76,20 @@ class FittedEstimator(Predictor):
         final = last_step(self.estimator)
         if not hasattr(final, "staged_predict"):
             return None
-        X, estimator = self._as_trained(X), self.estimator
-        while estimator is not final:
-            X, estimator = estimator[:-1].transform(X) if len(estimator) > 1 else X, estimator[-1]
-        return map(self._positions, final.staged_predict(X))
+        return self._stages(self._as_trained(X), final)
+
+    def _stages(self, X: Any, final: Any) -> Iterator[Ints]:
+        with hushed():
+            part = self.estimator
+            while part is not final:
+                X, part = part[:-1].transform(X) if len(part) > 1 else X, part[-1]
+            yield from map(self._positions, final.staged_predict(X))
 
     def _ask(self, method: str, X: Any) -> Any:
         rows, answers = self._latest
         answers = answers if rows() is X else {}
         if method not in answers:
-            with warnings.catch_warnings(action="ignore"):
+            with hushed():
                 answers[method] = np.asarray(getattr(self.estimator, method)(self._as_trained(X)))
         return answers[method]
 

@@ -186,9 +186,8 @@ def as_learner(thing: Any) -> Learner:
     """From a `@learner` function, a scikit-learn classifier or a fit/predict class or instance."""
     if isinstance(thing, Learner):
         return thing
-    if not (
-        is_classifier(thing) or is_classifier(type(thing))
-    ):  # a stack hides predict till fitted
+    # An unfitted StackingClassifier hides its predict.
+    if not (is_classifier(thing) or is_classifier(type(thing))):
         raise InputError(
             f"{thing!r} is no learner: give a name, a @learner function, or a class or object "
             "with fit and predict"
