@@ -76,7 +76,7 @@ def load(address: Address) -> Plugin:
     if address.kind == "object":
         thing = pickle.loads(address.thing) if isinstance(address.thing, bytes) else address.thing
         return Plugin([as_learner(fresh_copy(thing))])
-    if address.kind == "library":
+    if isinstance(address.thing, Preset):
         return _load_class(address)
     with _afresh(address) as files:
         is_file = address.kind == "file"
@@ -99,8 +99,8 @@ def _afresh(address: Address) -> Iterator[dict[str, str]]:
 
 
 def _load_class(address: Address) -> Plugin:
-    """The class at an import path, with the settings of the preset that named it, if one did."""
-    preset = address.thing or Preset(address.name, address.location)
+    """The class at a preset's import path, with its settings."""
+    preset: Preset = address.thing
     package = Address("library", "", top_of(preset.path))
     with _afresh(package) if package.location != SKLEARN else nullcontext():
         kind = resolve_class(preset.path)

@@ -151,7 +151,7 @@ class Registry:
         if spelling := _spelling(name, self.presets):
             return self.preset_spec(self.presets[spelling][1])
         if is_import_path(name) and is_installed(name):
-            spec = self._library_spec(Address("library", name, name))
+            spec = self.preset_spec(Preset(name, name))
             return replace(spec, profile=self.with_space(spec.profile, name))
         for address in self.files:
             if failure := self.failures.get(address):
@@ -163,13 +163,13 @@ class Registry:
         raise self._unknown("learner", name, [*self.learners, *self.presets, "all", "strong"])
 
     def preset_spec(self, preset: Preset) -> LearnerSpec:
-        return self._library_spec(Address("library", preset.name, preset.path, preset))
-
-    def _library_spec(self, address: Address) -> LearnerSpec:
+        address = Address("library", preset.name, preset.path, preset)
         answer = self.workers.describe(address)
         if isinstance(answer, Failure):
             return broken(address.name, address, answer)
         self.libraries |= answer.libraries
+        if not answer.learners[0].estimator:  # it may keep state, so it runs as a plugin does
+            address = replace(address, kind="package")
         return LearnerSpec(address.name, address, 0, answer.learners[0], answer.code)
 
     def with_space(self, profile: Profile, path: str) -> Profile:

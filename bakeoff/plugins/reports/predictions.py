@@ -18,6 +18,7 @@ OTHER_FORMATS = re.compile(
     r"|tex|pdf|png|svg|gif|gz|bz2|xz|zip|zst|db|sqlite|pkl|pickle)",
     re.IGNORECASE,
 )
+ORDINARY = re.compile(r"\w[\w .@/:-]*")  # and so it needs none of the slower tests
 NEEDS_QUOTES = re.compile(r'[",\r\n]')
 
 
@@ -31,7 +32,7 @@ def renderer(path: str | None) -> Callable[[Predictions], str]:
 
 def _csv(predictions: Predictions, on_screen: bool) -> str:
     def cell(text: str) -> str:
-        if text.isalnum():
+        if ORDINARY.fullmatch(text):
             return text
         text = spreadsheet_safe("\n".join(map(printable, text.split("\n"))) if on_screen else text)
         return '"' + text.replace('"', '""') + '"' if NEEDS_QUOTES.search(text) else text
