@@ -163,6 +163,7 @@ def describe(address: Address) -> Contents:
     asked = {}
     if address.kind == "library":
         is_sklearn = plugin.learners[0].profile.estimator
+        code += f" {address.thing.path} {address.thing.settings}"
         libraries = asked = versions_of([address.location, *([SKLEARN] if is_sklearn else ())])
     return Contents(
         [learner.profile for learner in plugin.learners],
