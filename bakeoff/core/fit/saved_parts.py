@@ -131,16 +131,6 @@ class EstimatorPart(Struct, tag="estimator"):
         return FittedEstimator(socket.objects[self.object], self.labels, self.sparse)
 
 
-class InstancePart(Struct, tag="instance"):
-    object: Count
-    scorer: str | None
-    negative: Literal[-1, 0]
-
-    def model(self, socket: Socket) -> Model:
-        sample = np.zeros((1, socket.width))
-        return FittedInstance(socket.objects[self.object], self.scorer, self.negative, sample)
-
-
 class FunctionPart(Struct, tag="function"):
     object: Count
 
@@ -159,7 +149,6 @@ Part: TypeAlias = (
     | PairsPart
     | ClassesPart
     | EstimatorPart
-    | InstancePart
     | FunctionPart
 )
 PLAIN_PARTS = {ConstantModel: ConstantPart, KernelModel: KernelPart, VotedModel: VotedPart}
@@ -185,8 +174,6 @@ def part_of(model: Any, objects: list[Any]) -> Part:
         return ClassesPart(classes.tolist(), part_of(model.model, objects))
     if kind is FittedEstimator:
         return EstimatorPart(placed(model.estimator, objects), model.labels.tolist(), model.sparse)
-    if kind is FittedInstance:
-        return InstancePart(placed(model.instance, objects), model.scorer, model.negative)
     return FunctionPart(placed(model, objects))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 import numpy as np
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from bakeoff.core.contract.models import lines_of
 from bakeoff.core.contract.parameters import RATE_NAMES
@@ -16,85 +16,60 @@ from bakeoff.core.results.grades import Position
 
 ROWS_SCANNED = 300  # one by one; beyond them, by bisection
 NEAR_ZERO = 1e-10  # of the sizes of the terms in a score
-RUNAWAY = 1e100
 
 Replay = Callable[[Sequence[Ints]], Observation]
 
 
 class Mark(Struct):
-    compared: str | None  # None if nothing could be
+    compared: str
     difference: Position | None = None
     expected: Floats | None = None
     actual: Floats | None = None
     excused: bool = False  # the difference began at a tie that rounding may break either way
-    detail: str | None = None
-
-
-def mark(submission: Job, reference: Job) -> Mark:
-    with np.errstate(all="ignore"):
-        return Marker(submission, reference).mark()
+    visited: list[Ints] = []  # the epochs up to the row that differs
 
 
 class Marker:
     def __init__(self, submission: Job, reference: Job) -> None:
         self.student, self.teacher = Observer(submission), Observer(reference)
-        if self.student.runs_own_epochs and reference.options.order == "shuffle":
-            # It sees the rows only once, so both must keep to that order.
-            reference.options = structs.replace(reference.options, order="shuffle-once")
-        self.reference, self.X = reference, self.student.X
-        self.orders = list(reference.orders())
+        self.reference, self.X, self.orders = reference, reference.fold.X, list(reference.orders())
 
-    def mark(self) -> Mark:
+    def mark(self, *, locate: bool) -> Mark:
+        """Without `locate`, the student's limit is not in epochs, so only the end is compared."""
         student = self.student
-        fixed_length = student.runs_own_epochs and not student.epochs_name
-        if student.runs_own_epochs:
-            seen = {len(self.orders): student.after(self.orders)}
-            counts = student.updates
-            if fixed_length and counts is not None:
-                self.orders = self.orders[:1] * len(counts)
-                seen = {len(counts): seen.popitem()[1]}
-        else:
-            seen, counts = student.path(self.orders), None
+        seen = student.path(list(student.job.orders()))
         self._follow_reference()
-        if fixed_length and counts is None and not self.converged:
-            return Mark(None)
         last = max(seen)
         exposed = "weights" if seen[last].weights is not None else "predictions"
-        when = "after fit" if student.runs_own_epochs else "after each epoch"
-        found = Mark(f"{exposed} {when}")
-        if exposed == "predictions" and counts is not None:
-            found.compared = f"updates in each epoch, and predictions {when}"
-            for epoch, (made, due) in enumerate(zip(counts, self.updates, strict=False), 1):
-                if made != due:
-                    found.difference, found.excused = Position(epoch, None), self._had_tie(epoch)
-                    found.detail = f"updates in that epoch: expected {due}, got {made:g}"
-                    return found
-        # A submission that has stopped keeps its last weights.
-        seen |= dict.fromkeys(range(last + 1, len(self.orders) + 1), seen[last])
+        found = Mark(f"{exposed} {'after fit' if student.runs_own_epochs else 'after each epoch'}")
+        if student.runs_own_epochs:
+            seen = {len(self.orders): seen[last]}
+        else:  # a submission that has stopped keeps its last weights
+            seen |= dict.fromkeys(range(last + 1, len(self.orders) + 1), seen[last])
         epoch = next((e for e in sorted(seen) if not self._agrees(seen[e], e)), 0)
         if not epoch:
             return found
-        if student.runs_own_epochs and not fixed_length:
-            for epoch in range(1, len(self.orders) + 1):
-                seen[epoch] = student.after(self.orders[:epoch])
-                if not self._agrees(seen[epoch], epoch):
-                    break
-        found.difference = Position(epoch, None)
+        for earlier in range(1, epoch) if student.runs_own_epochs and locate else ():
+            seen[earlier] = student.after(self.orders[:earlier])
+            if not self._agrees(seen[earlier], earlier):
+                epoch = earlier
+                break
+        # A slip may show within the first epoch, and happen to be undone by its end.
+        can_locate = locate and exposed == "weights"
+        if can_locate and epoch > 1 and 1 in seen and self._locate(found, 1, seen[1]):
+            return found
+        found.difference = Position(epoch if locate else min(epoch, len(self.path)), None)
         found.expected, found.actual = self._expected(epoch), seen[epoch].weights
-        if exposed == "predictions" or fixed_length or not self._locate(found, epoch, seen[epoch]):
+        if not can_locate or not self._locate(found, epoch, seen[epoch]):
             found.excused = self._had_tie(epoch)
         return found
 
     def _follow_reference(self) -> None:
-        training = self.reference.training(self.orders)
         self.path: list[Floats] = []
-        self.updates: list[int | None] = []
-        for model in training:
+        for model in self.reference.training(self.orders):
             lines = lines_of(model)
             assert lines is not None
             self.path.append(lines[0])
-            self.updates.append(training.updates())
-        self.converged = training.stop in ("converged", "fitted")
 
     def _expected(self, epoch: int) -> Floats:
         return self.path[min(epoch, len(self.path)) - 1]
@@ -103,8 +78,7 @@ class Marker:
         return float(np.abs(self.path[:epoch]).max())
 
     def _agrees(self, observed: Observation, epoch: int) -> bool:
-        size = self._size(epoch)
-        return not size < RUNAWAY or observed.agrees(self._expected(epoch), self.X, size)
+        return observed.agrees(self._expected(epoch), self._size(epoch))
 
     def _locate(self, found: Mark, epoch: int, at_end: Observation) -> bool:
         """Replay both on ever longer prefixes of the epoch. False if that is not possible."""
@@ -112,20 +86,21 @@ class Marker:
         replay = self._faithful_replay(done, rows, at_end)
         if replay is None:
             return False
+        # A pocket counts its errors on the rows that it is given, so both must get the same.
+        teach = self.teacher.after if replay == self.student.after else self.teacher.after_visits
         size = self._size(epoch - 1) if done else 0.0
 
         def both(length: int) -> tuple[Floats | None, Observation]:
             orders = [*done, rows[:length]]
-            expected = self.teacher.after(orders).weights
+            expected = teach(orders).weights
             try:
                 return expected, replay(orders)
             except Exception:  # such as returning from a clean first epoch with nothing yielded
-                return expected, Observation(np.zeros_like(self.path[0]), rows[:0])
+                return expected, Observation(np.zeros_like(self.path[0]))
 
         def differ(length: int) -> bool:
             expected, observed = both(length)
-            largest = float(np.abs(expected).max()) if expected is not None else 0.0
-            return not observed.agrees(expected, self.X, max(size, largest))
+            return not observed.agrees(expected, size)
 
         scanned = min(len(rows), ROWS_SCANNED)
         length = next(filter(differ, range(1, scanned + 1)), None) or bisect.bisect_left(
@@ -138,11 +113,14 @@ class Marker:
             Position(epoch, int(rows[length - 1]) + 1),
             observed.weights,
         )
-        before = both(length - 1)[0]
+        found.visited, before = (
+            [*done, rows[:length]],
+            self.teacher.after([*done, rows[: length - 1]]).weights,
+        )
         assert before is not None and found.expected is not None
         # At a tie one side updates and the other does not.
         one_stood = np.array_equal(before, found.expected) or observed.agrees(
-            before, self.X, self._size(epoch)
+            before, self._size(epoch)
         )
         row = rows[length - 1 : length]
         found.excused = self._had_tie(

@@ -23,6 +23,8 @@ REPORTS: list[Report] = [
     _report("csv", ".csv", "spreadsheet"),
     _report("latex", ".tex", "latex"),
     _report("html", ".html", "html"),
+    _report("gradescope", None, "gradescope"),
+    _report("feedback", None, "feedback", "pages"),
     _report("png", ".png", "figures", "png"),
     _report("svg", ".svg", "figures", "svg"),
     _report("pdf", ".pdf", "figures", "pdf"),

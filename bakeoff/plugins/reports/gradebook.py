@@ -1,24 +1,26 @@
-"""The rows of a grade sheet's CSV."""
+"""The rows of a gradebook's CSV: one a student."""
 
 from collections.abc import Iterator, Sequence
 
 from bakeoff.core.results.document import Document, Series
 
+HEADER = (
+    *("student", "id", "late", "points", "max_points", "file", "verdict", "differences"),
+    *("diagnosis", "dataset", "epoch", "row", "expected", "actual", "compared", "reason"),
+    "same_as",
+)
+
 
 def rows(document: Document) -> Iterator[Sequence[object]]:
-    yield ["file", "verdict", "dataset", "epoch", "row", "expected", "actual", "compared", "reason"]
+    yield HEADER
     for each in document.submissions:
         where = each.first_difference
-        position = [where.epoch, where.row] if where else [None, None]
-        weights = [_bracketed(each.expected), _bracketed(each.actual)]
         yield [
-            each.file,
-            each.verdict,
-            each.dataset,
-            *position,
-            *weights,
-            each.compared,
-            each.reason,
+            *(each.student, each.id, "yes" if each.late else "no", each.points, each.max_points),
+            *(each.file, each.verdict, "; ".join(each.differences), each.diagnosis, each.dataset),
+            *((where.epoch, where.row) if where else (None, None)),
+            *(_bracketed(each.expected), _bracketed(each.actual), each.compared, each.reason),
+            "; ".join(each.same_as),
         ]
 
 

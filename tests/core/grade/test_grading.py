@@ -35,7 +35,9 @@ RIGHT = {
     "own_order": OWN_ORDER,
     "closure": TEXTBOOK.replace("Linear(w, b)", "lambda X, w=w.copy(), b=b: X @ w + b"),
     "class": CLASS,
-    "hidden_weights": CLASS.replace("w_", "secret"),
+    "hidden_weights": CLASS.replace("self.w_", "self.held[0]").replace(
+        "(self, X, y):", "(self, X, y):\n        self.held = {}"
+    ),
     "fixed_epochs": CLASS.replace(", n_iter=3", "").replace(", n_iter\n", ", 7\n"),
 }
 
@@ -125,7 +127,7 @@ def test_broken_submissions_are_findings():
         "syntax": "def (",
         "empty": "",
         "hangs": TEXTBOOK.replace("mistakes = 0", "while 1: pass"),
-        "dies": "import os; os.abort()",
+        "dies": TEXTBOOK.replace("mistakes = 0", "import os; os.abort()"),
     }
     sheet = graded(broken, "--against perceptron --timeout 1")
     assert list(verdicts(sheet).values()) == ["error", "error", "timeout", "crashed"]

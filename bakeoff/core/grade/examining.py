@@ -1,0 +1,138 @@
+"""What runs in a submission's own process: one call to identify it, and one for each dataset."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from msgspec import Struct
+
+from bakeoff.core.grade import catalogue, invariants
+from bakeoff.core.grade.assignment import Assignment
+from bakeoff.core.grade.finding import find
+from bakeoff.core.grade.identifying import Identifier, Identity
+from bakeoff.core.grade.marking import Mark, Marker
+from bakeoff.core.grade.rules import Rule, Stepper
+from bakeoff.core.grade.scratch import inside
+from bakeoff.core.grade.solution import Solution
+from bakeoff.core.grade.trials import Pair, Trial, as_given_once, rate_name
+from bakeoff.core.grade.working import working
+from bakeoff.core.numeric.arrays import Floats, finite_list
+from bakeoff.core.registry.faults import Failure
+from bakeoff.core.registry.spec import LearnerSpec
+from bakeoff.core.registry.trained import Endless
+from bakeoff.core.results.grades import Judgement
+
+NEVER_STOPS = Failure("timeout", "it does not stop, even on six rows that a line separates")
+EPOCHS_TO_SEPARATE = 200
+
+
+class Case(Struct):
+    folder: Path
+    files: dict[str, str | None]  # of code, each notebook with its source
+    adapter: str | None
+    reference: LearnerSpec
+    assignment: Assignment
+    seed: int
+    isolated: bool
+
+
+@contextmanager
+def _opened(case: Case) -> Iterator[tuple[Solution, str]]:
+    reference, assignment = case.reference, case.assignment
+    with inside(case.folder, assignment.memory if case.isolated else None):
+        found, file = find(case.files, case.adapter, reference.profile.name, assignment)
+        shared = {k: v for k, v in reference.arguments.items() if k != rate_name(reference)}
+        yield Solution(found, shared | assignment.values, case.seed), file
+
+
+def locate(case: Case) -> str:
+    """The file that has its learner."""
+    with _opened(case) as (_, file):
+        return file
+
+
+def identify(case: Case, like: Trial, also: Sequence[Trial] = ()) -> Identity | Failure:
+    with _opened(case) as (solution, _):
+        try:
+            like, *rest = (_as_seen(solution, trial) for trial in (like, *also))
+            return Identifier(solution, case.reference, like).identify(rest)
+        except Endless:
+            return NEVER_STOPS
+
+
+def check(case: Case, identity: Identity, trial: Trial, contrast: bool) -> Judgement:
+    """With `contrast`, a variant is also told where it first parts from the reference itself."""
+    with _opened(case) as (solution, _):
+        pair = Pair(solution, identity.handling, case.reference, case.reference.load())
+        trial, rule, remarks = _as_seen(solution, trial), identity.rule, []
+        if identity.endless and not solution.takes_limit and not _separates(trial):
+            trial = trial.separated()
+            remarks.append("given only rows that a line separates")
+        if identity.random and rule:
+            return _by_invariants(pair, identity, rule, trial, remarks)
+        in_epochs = not rule or (rule.unit == "epochs" and not rule.length)
+        teacher = pair.teacher(trial, rule, identity.start)
+        mark = Marker(pair.student(trial), teacher).mark(locate=in_epochs)
+        found = Judgement(
+            verdict="variant" if identity.differences else "match", compared=mark.compared
+        )
+        if mark.difference and not mark.excused:
+            found.verdict = "differs"
+        elif mark.difference:
+            remarks.append(f"compared up to a rounding tie in epoch {mark.difference.epoch}")
+            mark = Mark(mark.compared)
+        elif identity.differences and contrast:
+            for start in (identity.start, "reference"):
+                rule, teacher = None, pair.teacher(trial, None, start)
+                mark = Marker(pair.student(trial), teacher).mark(locate=in_epochs)
+                if mark.difference:
+                    break
+        found.first_difference, found.reason = mark.difference, "; ".join(remarks) or None
+        found.expected, found.actual = _shown(mark.expected, trial), _shown(mark.actual, trial)
+        if mark.visited:
+            rule = rule or catalogue.rule_of(case.reference)
+            found.working = working(teacher, rule, trial.rate, mark.visited)
+        return found
+
+
+def _as_seen(solution: Solution, trial: Trial) -> Trial:
+    return as_given_once(trial) if solution.entry else trial
+
+
+def _separates(trial: Trial) -> bool:
+    """Whether a perceptron soon gets every row right."""
+    start = np.zeros(trial.fold.X.shape[1] + 1)
+    stepper = Stepper(Rule("perceptron", "mistake"), trial.fold.X, trial.signs, start, 1.0)
+    stepper.through(trial.lasting(EPOCHS_TO_SEPARATE).orders())
+    return stepper.settled
+
+
+def _by_invariants(
+    pair: Pair, identity: Identity, rule: Rule, trial: Trial, remarks: list[str]
+) -> Judgement:
+    y, separable = trial.fold.y, identity.endless or (rule.kind != "adaline" and _separates(trial))
+    rows = np.concatenate([np.flatnonzero(y == label)[[0, -1]] for label in (0, 1)])
+    # Off any grid, no score is near 0 by chance.
+    X = trial.fold.X[rows] + np.random.default_rng(0).normal(0, 1e-3, (4, trial.fold.X.shape[1]))
+    few = 3 if rule.kind == "adaline" else 4
+    small = trial.on(X[:few], y[rows][:few]).lasting(2)
+    is_legal = not pair.solution.takes_limit or invariants.is_legal(
+        pair, rule, identity.start, small
+    )
+    fault = (
+        invariants.broken(pair, rule, trial, separable=separable)
+        if is_legal
+        else invariants.ILLEGAL
+    )
+    return Judgement(
+        verdict="differs" if fault else "variant" if identity.differences else "match",
+        compared=invariants.compared(rule),
+        reason=fault or "; ".join(remarks) or None,
+    )
+
+
+def _shown(weights: Floats | None, trial: Trial) -> list[float | None] | None:
+    if weights is None:
+        return None
+    return finite_list(np.roll(trial.fold.preparation.in_own_units(weights[np.newaxis])[0], 1))

@@ -1,0 +1,122 @@
+"""What must hold of a learner whose rows come in random order, and so cannot be followed."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import pairwise
+
+import numpy as np
+
+from bakeoff.core.grade.observing import Observation, Observer
+from bakeoff.core.grade.rules import Rule
+from bakeoff.core.grade.trials import Pair, Start, Trial, made_up
+from bakeoff.core.numeric.arrays import Floats
+from bakeoff.core.registry.trained import Endless
+
+SMALL_TRIALS = 10
+MOST_STATES = 3_000
+MOST_EPOCHS = 3_000  # to converge in
+POCKET_LIMITS = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25)
+
+ILLEGAL = "Its weights cannot be reached by the rule's updates, in any order of the rows."
+STUCK = "It does not converge on rows that a line separates."
+WORSENS = (
+    "The pocket gets worse as training goes on. Either it aliases the running weights (keep a "
+    "copy), or it is not what is returned."
+)
+
+
+def compared(rule: Rule) -> str:
+    held = {
+        "adaline": "each update is legal",
+        "perceptron": "each update is legal, and it converges on separable rows",
+        "pocket": "each update is legal, it converges on separable rows, and it never gets worse",
+    }
+    return f"what must hold in any order of the rows: {held[rule.kind]}"
+
+
+def steps_of(rules: Sequence[Rule]) -> list[Rule]:
+    """Those that differ in a single row's update."""
+    plain = (Rule(r.kind, r.tie, r.factor, r.low, rate=r.rate) for r in rules if r.batch == 1)
+    return list(dict.fromkeys(plain))
+
+
+@lru_cache(maxsize=4)
+def _small_trials(like: Trial, rows: int, separable: bool) -> list[Trial]:
+    return [
+        made_up(like, number, rows, 2, separable=separable or rows < 4 or number % 4 < 2)
+        for number in range(SMALL_TRIALS)
+    ]
+
+
+def small_trials(like: Trial, rule: Rule, *, separable: bool) -> list[Trial]:
+    """So few rows and epochs that every order can be tried."""
+    return _small_trials(like, 3 if rule.kind == "adaline" else 4, separable)
+
+
+def is_legal(pair: Pair, rule: Rule, start: Start, trial: Trial) -> bool:
+    """Whether some sequence of the rule's updates ends at its weights."""
+    try:
+        weights = pair.seen(trial).weights
+    except (Exception, Endless):
+        return False
+    if weights is None:
+        return False
+    epochs, solution = trial.options.epochs, pair.solution
+    visits = epochs * len(trial.signs)
+    # Adaline updates at every visit. A limit that is not called epochs may count those.
+    ends = (visits,) if "epochs" in solution.roles else (epochs, visits)
+    levels = _reachable(rule, pair.start(trial, start), trial)
+    for depth, states in enumerate(levels):
+        is_due = rule.kind != "adaline" or depth in ends
+        slack = 1e-6 * max(np.abs(weights).max(), trial.rate or 0.0)
+        if is_due and (np.abs(states - weights).max(axis=1) <= slack).any():
+            return True
+        if depth == visits and solution.takes_limit:
+            break
+    return False
+
+
+def _reachable(rule: Rule, start: Floats, trial: Trial) -> Iterator[Floats]:
+    """The weights that no update can give, then one, then two."""
+    rate, states, count = rule.rate or trial.rate or 1.0, [start], 0
+    rows = list(zip(np.insert(trial.fold.X, len(start) - 1, 1.0, axis=1), trial.signs, strict=True))
+    while states and (count := count + len(states)) < MOST_STATES:
+        yield np.array(states)
+        steps = ((w, rule.step(w, x, label, rate) * x) for w in states for x, label in rows)
+        after = (rule.moved(w, change, rate) for w, change in steps if change[-1])
+        states = list({(w.round(10) + 0.0).tobytes(): w for w in after}.values())
+
+
+def broken_on_probes(pair: Pair, rule: Rule, like: Trial, endless: bool) -> str | None:
+    faults = (
+        broken(
+            pair,
+            rule,
+            made_up(like, number, 24, 5, separable=endless or number < 4),
+            separable=endless or number < 4,
+        )
+        for number in range(7)
+    )
+    return next(filter(None, faults), None)
+
+
+def broken(pair: Pair, rule: Rule, trial: Trial, *, separable: bool) -> str | None:
+    """What does not hold on these rows, beyond each update being legal."""
+
+    def errors(epochs: int) -> int:
+        job = pair.student(trial.lasting(epochs))
+        return _errors(Observer(job).after(list(job.orders())), trial)
+
+    if rule.kind == "pocket" and not separable:
+        if not pair.solution.takes_limit:
+            return "It takes no limit, so its pocket cannot be watched."
+        if any(later > earlier for earlier, later in pairwise(map(errors, POCKET_LIMITS))):
+            return WORSENS
+    limits = (5**power for power in range(1, 6) if 5**power < 2 * MOST_EPOCHS)
+    return STUCK if rule.kind != "adaline" and separable and all(map(errors, limits)) else None
+
+
+def _errors(seen: Observation, trial: Trial) -> int:
+    assert seen.weights is not None
+    scores = trial.fold.X @ seen.weights[:-1] + seen.weights[-1]
+    return int(np.count_nonzero(np.where(scores >= 0, 1, -1) != trial.signs))
