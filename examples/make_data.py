@@ -5,9 +5,9 @@ import pandas as pd
 
 random = np.random.default_rng(0)
 
-# Five visits each of 400 patients. A coin decides who is ill, so nothing can predict it.
-patient = np.repeat(np.arange(400), 5)
-readings = random.normal(size=(400, 6))[patient] + 0.05 * random.normal(size=(2_000, 6))
+# Ten visits each of 400 patients. A coin decides who is ill, so nothing can predict it.
+patient = np.repeat(np.arange(400), 10)
+readings = random.normal(size=(400, 6))[patient] + 0.05 * random.normal(size=(4_000, 6))
 visits = pd.DataFrame(readings.round(2), columns=[f"test_{letter}" for letter in "abcdef"])
 visits.insert(0, "patient", [f"P{number:03}" for number in patient])
 visits["diagnosis"] = random.permutation(["ill", "well"] * 200)[patient]

@@ -2,6 +2,7 @@
 
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -35,6 +36,7 @@ def stand_ins_for_course_files():
 @pytest.mark.parametrize("page", PAGES)
 def test_a_pages_code_runs(page):
     shutil.copytree(ROOT / "examples" / "assignment", ".", dirs_exist_ok=True)
+    shutil.copytree(ROOT / "examples", "examples")
     stand_ins_for_course_files()
     text = (ROOT / "docs" / f"{page}.md").read_text(encoding="utf-8")
     blocks = re.findall(r"```(sh|python)\n(.*?)```", text, re.DOTALL)
@@ -54,8 +56,14 @@ def test_the_readme_shows_the_real_output():
     def without_times(text):
         return re.sub(r" *([\d.]+ m?s|time)$|─+$", "", text, flags=re.MULTILINE)
 
-    shown = re.search(r"```text\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL)[1]
-    assert without_times(shown) == without_times(run("compare").stdout)
+    readme = (ROOT / "README.md").read_text("utf-8")
+    visits, iris = re.findall(r"```text\n(.*?)```", readme, re.DOTALL)
+    assert without_times(iris) == without_times(run("compare").stdout)
+
+    runpy.run_path(str(ROOT / "examples" / "make_data.py"))
+    for excerpt in visits.split("$ bakeoff ")[1:]:
+        command, *lines = without_times(excerpt).splitlines()
+        assert set(lines) <= {"", *without_times(run(*command.split()).stdout).splitlines()}
 
 
 def test_links_lead_somewhere():

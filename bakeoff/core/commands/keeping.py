@@ -1,4 +1,4 @@
-"""Saves a model: the winner of a comparison, fitted again on all rows, or the one that `train` made."""
+"""Saves a model: a comparison's winner, fitted again on all rows, or the one `train` made."""
 
 from bakeoff.core.commands.heat import Heat
 from bakeoff.core.commands.session import Session

@@ -80,7 +80,7 @@ class Result:
 
     @property
     def best(self) -> str:
-        """The winner, for `bakeoff.train(data, learner=result.best)`. Of several datasets, by rank."""
+        """The winner, for `bakeoff.train(data, learner=result.best)`. In a study, by rank."""
         document = self.document
         winners = [best.learner for best in document.best.values()]
         if len(document.datasets) > 1 and winners:
@@ -98,7 +98,7 @@ class Result:
         return parsed
 
     def to_frame(self) -> "pandas.DataFrame":
-        """A row for each dataset and learner, each column that was inspected, or each submission."""
+        """A row for each dataset and learner, each inspected column, or each submission."""
         import pandas
 
         document = self.document

@@ -87,7 +87,7 @@ class Session:
         if self.destination.checkpoint:
             specs = [
                 replace(spec, code=code_digest(spec.address.thing))
-                if spec.address.thing is not None
+                if spec.address.kind == "object"
                 else spec
                 for spec in specs
             ]

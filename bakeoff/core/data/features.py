@@ -18,6 +18,8 @@ from bakeoff.core.data.table import Column
 from bakeoff.core.data.values import Values, side_by_side
 from bakeoff.core.numeric.arrays import Bools, Floats, Sparse
 
+ALL_RARE = "rare values"  # why a column is dropped when pooling leaves it constant
+
 
 @dataclass
 class Selection:
@@ -82,7 +84,7 @@ def _feature(cells: Cells, column: Values, roles: Roles, rows: Bools) -> Values 
     if used.is_words:
         used = used if rows.all() else used.as_categories()
         used = used if categorical else pooled(used)
-        return "rare values" if used.is_constant and not chosen else used
+        return ALL_RARE if used.is_constant and not chosen else used
     if refusal := cells.ambiguity(at):
         raise InputError(refusal)
     used.feature = msgspec.structs.replace(used.feature, span=rough_range(used.data))

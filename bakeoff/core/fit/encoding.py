@@ -64,7 +64,7 @@ def dense_inputs(X: Floats, categories: Sequence[int]) -> Floats:
 def sparse_inputs(
     data: Dataset, X: Floats, categories: Sequence[int], vocabularies: Mapping[int, Vocabulary]
 ) -> "Sparse":
-    """`X` is the dataset's, filled. A number has an entry even where it is 0, so it can be shifted."""
+    """`X` is the dataset's, filled. A number has an entry even at 0, so it can be shifted."""
     from scipy import sparse
 
     plain = [at for at in range(X.shape[1]) if at not in vocabularies]

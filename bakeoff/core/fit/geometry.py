@@ -145,7 +145,7 @@ class Sample:
 def add_views(
     summary: DataSummary, data: Dataset, tested: Ints, options: Options, is_drawn: bool
 ) -> Plane | None:
-    """Sparse rows have no picture. A trace gives the rows away in any case, and needs their order."""
+    """Sparse rows have no picture. A trace gives the rows away anyway, and needs their order."""
     if stays_sparse(data):
         return None
     sample = Sample(data, tested, coarse=summary.own and not options.trace)

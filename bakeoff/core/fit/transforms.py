@@ -1,6 +1,5 @@
 """`--transform`: new features from the inputs, fitted on the training rows."""
 
-import warnings
 from functools import cache
 from typing import Any
 
@@ -14,6 +13,7 @@ from bakeoff.core.fit.encoding import compact
 from bakeoff.core.fit.scaling import scaled, scaling_of
 from bakeoff.core.numeric.arrays import Ints
 from bakeoff.core.registry.faults import explain
+from bakeoff.core.registry.hushing import hushed
 from bakeoff.core.registry.libraries import resolve_class
 
 SHORT_NAMES = {
@@ -70,7 +70,7 @@ def fit_stage(text: str, inputs: Any, y: Ints, scale: str, seed: int) -> tuple[S
     offset, factor = scaling_of(inputs, "none" if is_polynomial else scale)
     stage = Stage(offset.tolist(), factor.tolist(), transformer)
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with hushed():
             transformer.fit(scaled(inputs, offset, factor), y)
             rows = len(y) if isinstance(inputs, np.ndarray) else 1
             check_size(f"--transform {text}", rows, getattr(transformer, "n_output_features_", 1))

@@ -13,8 +13,8 @@ from bakeoff.core.results.storage import HEAD_BYTES, kind_of, write_draft
 
 # Data comes with these extensions too. This is how bakeoff's own such files begin.
 OWN_BEGINNINGS = {
-    ".csv": r"dataset,(learner,status|column,role),|epoch,row,score,label,|(.*,)?file,(.*,)?verdict,"
-    r"|row,(.*,)?prediction\b",
+    ".csv": r"dataset,(learner,status|column,role),|epoch,row,score,label,"
+    r"|(.*,)?file,(.*,)?verdict,|row,(.*,)?prediction\b",
     ".txt": r"(?s).*(: [\d,]+ rows?, [\d,]+ features?,| submissions? against )",
     ".json": r'\{\s*"(score|tests|output)":(?s:.*)"max_score":',  # Gradescope's
 }
@@ -40,7 +40,7 @@ def check_outputs(outputs: Iterable[str | Path], inputs: Iterable[str | Path]) -
 def check_replaceable(
     path: Path, kind: Literal["result", "model", "predictions"], force: bool
 ) -> None:
-    """A file that may hold data or a model is replaced only if bakeoff wrote one of its kind there."""
+    """A file that may hold data or a model is replaced only if it is bakeoff's, of this kind."""
     suffix = path.suffix.lower()
     may_be_data = kind != "result" or suffix in OWN_BEGINNINGS
     if force or not (may_be_data and path.is_file() and path.stat().st_size):

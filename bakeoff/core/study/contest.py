@@ -73,7 +73,7 @@ def audited(supply: Supply, options: Options) -> tuple[Dataset, DataSummary, dic
 def contest_for(
     supply: Supply, options: Options, metric: Metric, custom: Any = None, *, to_keep: bool = False
 ) -> Contest:
-    """`custom` is a caller's splitter. A model `to_keep` trains on all rows as if it were tested."""
+    """`custom` is a caller's splitter. A model `to_keep` trains as a tested one would."""
     is_told = options.groups or options.time or supply.data.groups is not None
     by_hand = custom is not None and not is_told
     data, summary, choice = audited(
@@ -132,7 +132,8 @@ def admitted(specs: Sequence[LearnerSpec], contest: Contest) -> list[LearnerSpec
             field.append(spec)
     if slow:
         notes.append(
-            f"Left out as too slow on {rows:,} training rows: {joined(slow)}. -l NAME runs one anyway."
+            f"Left out as too slow on {rows:,} training rows: {joined(slow)}. "
+            "-l NAME runs one anyway."
         )
     contest.summary.notes += splitter.notes + notes
     return field

@@ -80,7 +80,7 @@ def _rounded(column: ColumnSummary) -> ColumnSummary:
 
 
 def add_separability(summary: DataSummary, data: Dataset, options: Options | None) -> Floats | None:
-    """With `options`, for the rows as they are trained on. Returns the unscaled inputs, if dense."""
+    """With `options`, for the rows as they are trained on. Returns dense, unscaled inputs."""
     if len(summary.classes) != 2 or stays_sparse(data):
         return None
     inputs: Any = data.X

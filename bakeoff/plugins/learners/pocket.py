@@ -37,7 +37,7 @@ class Pocket:
         self.X, self.positive, self.errors, self.notes = X, y > 0.0, math.inf, []
         if check == "auto":
             check = "update" if len(y) <= MAX_ROWS_CHECKED_EACH_UPDATE else "epoch"
-            self.notes = [f"checked its pocket after every {check}"]
+            self.notes = ["checked its pocket after every epoch"] if check == "epoch" else []
         self.sieve = sieve_for(X, y) if check == "update" else None
 
     def offer(self, model: Linear) -> None:

@@ -139,7 +139,8 @@ def test_a_worker_has_one_thread_for_each_library():
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 @pytest.mark.parametrize("sent", [signal.SIGTERM, signal.SIGKILL])
 def test_a_worker_in_a_long_c_call_ends_with_the_command(sent):
-    stall = "open('p', 'w').write(str(os.getpid())); os.rename('p', 'pid'); ctypes.PyDLL(None).sleep(600)"
+    stall = "open('p', 'w').write(str(os.getpid())); os.rename('p', 'pid')"
+    stall += "; ctypes.PyDLL(None).sleep(600)"
     Path("mine.py").write_text("import ctypes, os\n" + TEXTBOOK.replace("mistakes = 0", stall))
     process = subprocess.Popen([*BAKEOFF, "compare", "--plugin", "mine.py"], stdout=subprocess.PIPE)
     while not Path("pid").exists() and process.poll() is None:

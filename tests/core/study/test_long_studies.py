@@ -145,7 +145,8 @@ def test_a_cluster_survives_bad_plugins_and_a_killed_worker(fits):
         TEXTBOOK.replace("mine", "hangs").replace("mistakes = 0", "while 1: pass")
     )
     log = Path("fits.log").resolve()
-    good = f"compare linear:rows=50 --plugin logged.py -l logged:log={log},pause=0.3 -l pocket --repeats 1"
+    good = f"compare linear:rows=50 --plugin logged.py -l logged:log={log},pause=0.3"
+    good += " -l pocket --repeats 1"
     where = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
     with (
         distributed.LocalCluster(n_workers=2, **where) as cluster,

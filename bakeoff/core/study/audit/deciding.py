@@ -6,6 +6,7 @@ import numpy as np
 
 from bakeoff.core.contract.errors import InputError, joined
 from bakeoff.core.data.dataset import Dataset
+from bakeoff.core.data.features import ALL_RARE
 from bakeoff.core.results.options import Options
 from bakeoff.core.study.audit.answers import find_answers
 from bakeoff.core.study.audit.blocks import blocks_of
@@ -96,7 +97,9 @@ def _without(data: Dataset, reasons: dict[str, str], options: Options) -> Datase
         data.test, aside=data.test.aside | {name: column_of(data.test, name) for name in aside}
     )
     kept = replace(data, aside=data.aside | aside, test=test)
-    return kept.without({name: reasons[name] for name in aside}) if aside else data
+    # One that pooling has dropped already gets the better reason.
+    gone = [*aside, *(name for name in reasons if data.dropped.get(name) == ALL_RARE)]
+    return kept.without({name: reasons[name] for name in gone}) if gone else data
 
 
 def _kept_apart(data: Dataset, signs: Signs, options: Options) -> Dataset:
