@@ -15,7 +15,7 @@ from bakeoff.core.numeric.machine import compiled
 from bakeoff.core.numeric.rows import add_row, dot, row_at
 
 if TYPE_CHECKING:
-    from bakeoff.core.commands.api import compare, grade, inspect, load, train
+    from bakeoff.core.commands.api import assign, compare, grade, inspect, load, train
     from bakeoff.core.commands.classifier import Classifier as Classifier
     from bakeoff.core.commands.model import TrainedModel
     from bakeoff.core.commands.result import Result
@@ -58,6 +58,7 @@ __all__ = [
     "Update",
     "VotedModel",
     "add_row",
+    "assign",
     "checks",
     "compare",
     "compiled",
@@ -83,6 +84,7 @@ _IMPORTED_ON_DEMAND = {
     "Table": "data.table",
     "Texts": "data.table",
     "TrainedModel": "commands.model",
+    "assign": "commands.api",
     "checks": "fit.conformance",
     "compare": "commands.api",
     "grade": "commands.api",

@@ -24,7 +24,7 @@ from bakeoff.core.registry.faults import INTERRUPTED, Failure, explain
 
 POLL_SECONDS = 0.01
 GRACE_SECONDS = 0.2  # between asking a worker to end and killing it
-PRELOADED = ["bakeoff.core.study.tasks", __name__]
+PRELOADED = ["bakeoff.core.study.tasks", "bakeoff.core.grade.examining", __name__]
 THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 EXITED_QUIETLY = 86  # stands for status 0, which pebble would take for a planned end
 BYTES_KEPT, LINES_SHOWN, LONGEST_LINE = 2_000, 3, 100
