@@ -5,10 +5,8 @@ import pickle
 import pkgutil
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Iterable, Mapping
 from copy import copy
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -23,9 +21,11 @@ from bakeoff.core.contract.parameters import parameters_of, with_defaults
 from bakeoff.core.registry.address import Address
 from bakeoff.core.registry.estimators import estimator_learner, is_estimator
 from bakeoff.core.registry.files import learners_in, run_file
-from bakeoff.core.registry.libraries import SKLEARN, resolve_class, top_of, versions_of
+from bakeoff.core.registry.imported import preset_learner
+from bakeoff.core.registry.libraries import SKLEARN, versions_of
 from bakeoff.core.registry.plain_classes import class_learner, is_classifier
 from bakeoff.core.registry.presets import Preset
+from bakeoff.core.registry.reloading import afresh, own_modules
 from bakeoff.core.registry.state import fresh_copy, versions_named_by
 from bakeoff.core.results.report import Report
 
@@ -61,8 +61,6 @@ class Contents(Struct):
     libraries: dict[str, str]  # of a class named by its import path: distribution -> version
 
 
-# Each plugin's own modules, which are run again with it.
-_modules: dict[Address, list[str]] = {}
 # What keeps no state between fits: the built-in plugin, and estimators, which are cloned.
 _kept: dict[Address, Plugin] = {}
 
@@ -77,58 +75,15 @@ def load(address: Address) -> Plugin:
         thing = pickle.loads(address.thing) if isinstance(address.thing, bytes) else address.thing
         return Plugin([as_learner(fresh_copy(thing))])
     if isinstance(address.thing, Preset):
-        return _load_class(address)
-    with _afresh(address) as files:
+        learner = preset_learner(address.thing)
+        home = sys.modules.get(learner.source.__module__)
+        plugin = Plugin([learner], files=[str(getattr(home, "__file__", ""))])
+        return _kept.setdefault(address, plugin) if learner.profile.estimator else plugin
+    with afresh(address) as files:
         is_file = address.kind == "file"
         plugin = _ask(run_file(Path(address.location)) if is_file else _entry_point(address))
     plugin.files = sorted(files.values())
     return plugin
-
-
-@contextmanager
-def _afresh(address: Address) -> Iterator[dict[str, str]]:
-    """Forget the plugin's own modules, and afterwards list those that it has imported."""
-    for name in _modules.pop(address, ()):
-        sys.modules.pop(name, None)
-    before, files = set(sys.modules), dict[str, str]()
-    try:
-        yield files
-    finally:
-        files |= _own_files(address, set(sys.modules) - before)
-        _modules[address] = list(files)
-
-
-def _load_class(address: Address) -> Plugin:
-    """The class at a preset's import path, with its settings."""
-    preset: Preset = address.thing
-    package = Address("library", "", top_of(preset.path))
-    with _afresh(package) if package.location != SKLEARN else nullcontext():
-        kind = resolve_class(preset.path)
-    if is_estimator(kind):
-        _modules.pop(package, None)
-        learner = estimator_learner(_template(kind, preset), preset.name)
-    else:
-        learner = class_learner(fresh_copy(kind))
-        learner.function = partial(learner.function, **preset.settings)
-    learner.profile = structs.replace(
-        learner.profile,
-        name=preset.name,
-        summary=preset.summary or learner.profile.summary,
-        space=preset.space or learner.profile.space,
-        quadratic_from=preset.quadratic_from,
-    )
-    plugin = Plugin([learner], files=[getattr(sys.modules.get(kind.__module__), "__file__", "")])
-    return _kept.setdefault(address, plugin) if is_estimator(kind) else plugin
-
-
-def _template(kind: type, preset: Preset) -> Any:
-    try:
-        return kind(**preset.settings)
-    except TypeError as error:
-        raise InputError(
-            f"{preset.name} cannot be made from text ({error}); build it in Python and pass it "
-            "to bakeoff.compare"
-        ) from None
 
 
 def _entry_point(address: Address) -> object:
@@ -138,28 +93,10 @@ def _entry_point(address: Address) -> object:
     return found() if isinstance(found, type) else found
 
 
-def _own_files(address: Address, imported: Iterable[str]) -> dict[str, str]:
-    """Of the modules that a plugin imported, those of its own package or folder: their files."""
-    package, folder = (
-        address.location.partition(":")[0].partition(".")[0],
-        Path(address.location).parent,
-    )
-    found = {}
-    for name in imported:
-        file, top = str(getattr(sys.modules[name], "__file__", "")), name.partition(".")[0]
-        if address.kind == "file":
-            own = file == address.location or file.startswith(str(folder / top))
-        else:
-            own = top == package
-        if own and file.endswith((".py", ".ipynb")) and top != hooks.PROJECT:
-            found[name] = file
-    return found
-
-
 def describe(address: Address) -> Contents:
     plugin, ours = load(address), address.kind == "built-in"
     code = _digest(plugin.files)
-    libraries = versions_named_by(sys.modules[name] for name in _modules.get(address, ()))
+    libraries = versions_named_by(sys.modules[name] for name in own_modules.get(address, ()))
     asked = {}
     if address.kind == "library":
         is_sklearn = plugin.learners[0].profile.estimator

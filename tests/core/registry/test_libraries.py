@@ -135,3 +135,12 @@ def test_code_beside_a_recipe_is_known_without_importing_it(importable, monkeypa
     monkeypatch.chdir("other")
     assert lies_in("remembers.Once", folder) and not lies_in("remembers.Once", Path())
     assert not lies_in("sklearn.SVC", Path("/")) and not lies_in("absent.Class", folder)
+
+
+def test_a_refusal_leaves_the_package_as_it_was_imported(registry, importable):
+    imported = []
+    for _ in range(2):
+        with pytest.raises(InputError, match="did you mean"):
+            spec_for("remembers.Onse", registry)
+        imported.append(sys.modules["remembers"])
+    assert imported[0] is imported[1]
