@@ -11,16 +11,14 @@ from bakeoff.core.contract.models import (
     OneVsOne,
     OneVsRest,
     Widened,
-    decide,
-    lines_of,
 )
 from bakeoff.core.contract.nonlinear import ConstantModel, KernelModel, KernelName, VotedModel
 from bakeoff.core.numeric.arrays import Floats
+from bakeoff.core.registry.entries import Form
 from bakeoff.core.registry.fitted_estimator import FittedEstimator, Reordered
-from bakeoff.core.registry.linear_rules import LinearRule, Link
+from bakeoff.core.registry.linear_rules import LinearRule, Link, equal_rule
 from bakeoff.core.registry.plain_classes import FittedInstance
-
-PROBES = 300
+from bakeoff.core.registry.trained import Predict
 
 Count: TypeAlias = Annotated[int, Meta(ge=0)]
 
@@ -131,6 +129,31 @@ class EstimatorPart(Struct, tag="estimator"):
         return FittedEstimator(socket.objects[self.object], self.labels, self.sparse)
 
 
+class InstancePart(Struct, tag="instance"):
+    """A plain class's methods, and how they are called."""
+
+    form: Form
+    predict: tuple[Count, bool, Count | None] | None  # an object, `at_once` and `place`
+    score: Count | None
+    signed: bool
+    lines: list[list[float]] | None
+
+    @classmethod
+    def of(cls, model: FittedInstance, objects: list[Any]) -> "InstancePart":
+        call = model.predict
+        predict = (placed(call.function, objects), call.at_once, call.place) if call else None
+        score = placed(model.score, objects) if model.score else None
+        lines = None if model.lines is None else model.lines.tolist()
+        return cls(model.form, predict, score, model.signed, lines)
+
+    def model(self, socket: Socket) -> Model:
+        call = self.predict
+        predict = Predict(socket.objects[call[0]], self.form, *call[1:]) if call else None
+        score = None if self.score is None else socket.objects[self.score]
+        lines = None if self.lines is None else socket.lines(self.lines)
+        return FittedInstance(self.form, predict, score, self.signed, lines)
+
+
 class FunctionPart(Struct, tag="function"):
     object: Count
 
@@ -149,6 +172,7 @@ Part: TypeAlias = (
     | PairsPart
     | ClassesPart
     | EstimatorPart
+    | InstancePart
     | FunctionPart
 )
 PLAIN_PARTS = {ConstantModel: ConstantPart, KernelModel: KernelPart, VotedModel: VotedPart}
@@ -163,7 +187,7 @@ def part_of(model: Any, objects: list[Any]) -> Part:
         fields = {name: np.asarray(value).tolist() for name, value in model.fields().items()}
         plain: Part = PLAIN_PARTS[kind](**fields)
         return plain
-    if rule := model if kind is LinearRule else _equal_rule(model):
+    if rule := model if kind is LinearRule else equal_rule(model):
         return RulePart(rule.lines.tolist(), 1 if rule.tie else 0, rule.link)
     if kind is OneVsRest:
         return RestPart([part_of(member, objects) for member in model.members])
@@ -174,37 +198,14 @@ def part_of(model: Any, objects: list[Any]) -> Part:
         return ClassesPart(classes.tolist(), part_of(model.model, objects))
     if kind is FittedEstimator:
         return EstimatorPart(placed(model.estimator, objects), model.labels.tolist(), model.sparse)
+    if kind is FittedInstance:
+        return InstancePart.of(model, objects)
     return FunctionPart(placed(model, objects))
 
 
 def placed(thing: Any, objects: list[Any]) -> int:
     objects.append(thing)
     return len(objects) - 1
-
-
-def _equal_rule(model: Model) -> LinearRule | None:
-    """For a plain class, or one a class: its weights alone, if they answer just as it does."""
-    members = model.members if type(model) is OneVsRest else [model]
-    lines = lines_of(model) if all(type(each) is FittedInstance for each in members) else None
-    if lines is None:
-        return None
-    rows = np.random.default_rng(0).normal(size=(PROBES, lines.shape[1] - 1))
-    if len(lines) == 1 and lines[0, :-1].any():
-        rows = np.vstack((rows, *_at_boundary(rows, lines[0, :-1], lines[0, -1])))
-    theirs = decide(model, rows, max(len(lines), 2))[0]
-    rules = (LinearRule(lines, tie) for tie in (1, 0))
-    return next((rule for rule in rules if (rule.classes_of(rows) == theirs).all()), None)
-
-
-def _at_boundary(rows: Floats, weights: Floats, bias: float) -> tuple[Floats, Floats]:
-    """The rows moved to within a hair of it, and some rows that score exactly 0."""
-    scores = rows @ weights + bias
-    near = rows - np.outer(scores * (1 - 1e-6) / (weights @ weights), weights)
-    used = np.flatnonzero(weights)[:PROBES]
-    used = used[-bias / weights[used] * weights[used] + bias == 0]
-    on = np.zeros((len(used), len(weights)))
-    on[np.arange(len(used)), used] = -bias / weights[used]
-    return near, on
 
 
 def _require(holds: Any) -> None:

@@ -1,13 +1,16 @@
-"""Another library's linear classifier as plain weights, so that what is scored can be saved."""
+"""Someone else's linear classifier as plain weights, so that what is scored can be saved."""
 
 from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
 
-from bakeoff.core.contract.models import Predictor
+from bakeoff.core.contract.models import Model, OneVsRest, Predictor, decide, lines_of
 from bakeoff.core.numeric.arrays import Floats, Ints, is_sparse
 from bakeoff.core.registry.anatomy import is_native
 from bakeoff.core.registry.fitted_estimator import FittedEstimator
+from bakeoff.core.registry.plain_classes import FittedInstance
+
+PROBES = 300
 
 Link: TypeAlias = Literal["softmax", "logistic"]  # from scores to probabilities
 
@@ -69,3 +72,28 @@ def _agree(ours: Floats | None, theirs: Floats | None) -> bool:
     if ours is None or theirs is None:
         return ours is theirs
     return ours.shape == theirs.shape and np.allclose(ours, theirs, atol=1e-12)
+
+
+def equal_rule(model: Model) -> LinearRule | None:
+    """For a plain class, or one a class: its weights alone, if they answer just as it does."""
+    members = model.members if type(model) is OneVsRest else [model]
+    lines = lines_of(model) if all(type(each) is FittedInstance for each in members) else None
+    if lines is None:
+        return None
+    rows = np.random.default_rng(0).normal(size=(PROBES, lines.shape[1] - 1))
+    if len(lines) == 1 and lines[0, :-1].any():
+        rows = np.vstack((rows, *_at_boundary(rows, lines[0, :-1], lines[0, -1])))
+    theirs = decide(model, rows, max(len(lines), 2))[0]
+    rules = (LinearRule(lines, tie) for tie in (1, 0))
+    return next((rule for rule in rules if (rule.classes_of(rows) == theirs).all()), None)
+
+
+def _at_boundary(rows: Floats, weights: Floats, bias: float) -> tuple[Floats, Floats]:
+    """The rows moved to within a hair of it, and some rows that score exactly 0."""
+    scores = rows @ weights + bias
+    near = rows - np.outer(scores * (1 - 1e-6) / (weights @ weights), weights)
+    used = np.flatnonzero(weights)[:PROBES]
+    used = used[-bias / weights[used] * weights[used] + bias == 0]
+    on = np.zeros((len(used), len(weights)))
+    on[np.arange(len(used)), used] = -bias / weights[used]
+    return near, on
