@@ -392,17 +392,9 @@ def _ask_for_label(doubt: UndecidedLabel) -> str:
 def _say_guesses(document: Document) -> None:
     for data in document.datasets if document.kind != "grade" else ():
         positive = f"; the positive class is {data.positive}" if data.positive else ""
+        label = f"{data.name}: the label is {data.target}{positive}."
         dropped = [f"Dropped {column}: {reason}." for column, reason in data.dropped.items()]
-        _say(
-            " ".join(
-                [
-                    f"{data.name}: the label is {data.target}{positive}.",
-                    *dropped,
-                    *data.notes,
-                    *data.findings,
-                ]
-            )
-        )
+        _say(" ".join([label, *dropped, *data.notes, *data.findings]))
     for note in (*document.notes, *document.unread.values()):
         _say(note)
 

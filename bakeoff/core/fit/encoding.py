@@ -11,6 +11,7 @@ from bakeoff.core.numeric.arrays import Floats, Sparse
 from bakeoff.core.numeric.columns import column_means
 
 WIDE, MOSTLY_ZERO = 500, 5  # indicators stay sparse from this many inputs, and inputs a column
+LONG = 1_000_000  # cells, from which narrower indicators are quicker sparse too
 
 
 def category_counts(features: Sequence[Feature]) -> list[int]:
@@ -36,6 +37,12 @@ def stays_sparse(data: Dataset) -> bool:
     if data.texts or not isinstance(data.X, np.ndarray):
         return True
     return width_of(data) > max(WIDE, MOSTLY_ZERO * data.X.shape[1])
+
+
+def is_quicker_sparse(data: Dataset) -> bool:
+    """For a loop over rows, whose time follows the entries that it reads."""
+    width = width_of(data)
+    return width > MOSTLY_ZERO * data.X.shape[1] and width * len(data.y) > LONG
 
 
 def fill_for(X: Floats, categories: Sequence[int]) -> list[float]:

@@ -116,8 +116,10 @@ class Preparation(Struct, frozen=True):
             raise ValueError("its preparation does not fit its columns")
 
 
-def needs_of(profile: Profile, data: Dataset) -> Needs:
-    takes_dense = profile.input == "sparse" and not encoding.stays_sparse(data)
+def needs_of(profile: Profile, data: Dataset, options: Options) -> Needs:
+    may_choose = not (profile.estimator or options.transform)
+    is_sparse = encoding.stays_sparse(data) or (may_choose and encoding.is_quicker_sparse(data))
+    takes_dense = profile.input == "sparse" and not is_sparse
     return Needs("dense" if takes_dense else profile.input, profile.non_negative)
 
 
@@ -160,7 +162,8 @@ def encoder_for(data: Dataset, needs: Needs) -> Preparation:
     if isinstance(X, np.ndarray):
         fill = encoding.fill_for(X, categories)
         words = {at: vocabulary_of(texts, X[:, at]) for at, texts in data.texts.items()}
-    return Preparation(categories, fill, [], [], words, [], encoding.stays_sparse(data), needs)
+    is_sparse = needs.input == "sparse" or encoding.stays_sparse(data)
+    return Preparation(categories, fill, [], [], words, [], is_sparse, needs)
 
 
 def _scaling_by_column(inputs: Any, preparation: Preparation, scale: str) -> tuple[Floats, Floats]:

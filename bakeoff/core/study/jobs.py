@@ -23,7 +23,7 @@ _global_generators = threading.RLock()
 def job_on(
     shelf: Shelf, split: Split, spec: LearnerSpec, options: Options, cancel: threading.Event | None
 ) -> Iterator[Job]:
-    needs, most = needs_of(spec.profile, shelf.data), spec.profile.max_rows
+    needs, most = needs_of(spec.profile, shelf.data, options), spec.profile.max_rows
     fold = plain = shelf.fold(split, options, needs)
     arguments, shift = spec.arguments, None
     if options.balance == "on":

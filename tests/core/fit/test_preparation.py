@@ -62,7 +62,7 @@ def test_a_result_names_the_telling_words_and_no_address():
 
 
 def wide(rows=600, width=4_000):
-    X = sparse.random_array((rows, width), density=0.004, rng=0, format="lil") * 7
+    X = sparse.random_array((rows, width), density=0.004, random_state=0, format="lil") * 7
     y = np.arange(rows) % 2
     X = sparse.lil_array(X)
     X[np.arange(rows), y] = 3
@@ -95,6 +95,20 @@ def test_wide_indicators_are_the_same_numbers_kept_sparse(monkeypatch):
     dense = prepare(data, Options(), Needs())[1]
     monkeypatch.setattr(encoding, "WIDE", 1)
     assert (prepare(data, Options(), SPARSE)[1].toarray() == dense).all()
+
+
+def test_long_indicators_train_sparse_to_the_same_model_and_keep_their_picture(monkeypatch):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(
+        {"a": random.choice(list("pqrstuvwxyzabcd"), 300), "b": random.random(300)}
+    )
+    y = (frame["a"] > "s") ^ (frame["b"] > 0.8)
+    dense = bakeoff.train(frame, y, learner="adaline")
+    monkeypatch.setattr(encoding, "LONG", 1)
+    kept = bakeoff.train(frame, y, learner="adaline")
+    assert kept._fitted.preparation.sparse and not dense._fitted.preparation.sparse
+    assert kept._fitted.own_lines() == pytest.approx(dense._fitted.own_lines())
+    assert bakeoff.compare(frame, y, repeats=1).document.datasets[0].points
 
 
 def test_polynomial_weights_can_be_read_off_in_the_datas_own_units():
