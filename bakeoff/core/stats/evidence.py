@@ -57,7 +57,8 @@ class Sampling:
 
 def _each_once(units: Ints) -> Ints:
     """As np.unique, without sorting or hashing a million rows."""
-    return np.flatnonzero(np.bincount(units - units.min())) + units.min()
+    first = int(units.min())
+    return np.flatnonzero(np.bincount(units - first)) + first
 
 
 def _share_of_one(weights: Floats) -> float:
