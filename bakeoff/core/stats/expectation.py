@@ -7,7 +7,7 @@ import numpy as np
 from bakeoff.core.numeric.arrays import Floats, Ints
 from bakeoff.core.stats import student
 from bakeoff.core.stats.evidence import Evidence
-from bakeoff.core.stats.significance import ALPHA
+from bakeoff.core.stats.significance import ALPHA, NO_GAP
 
 DRAWS = 2_000
 
@@ -18,8 +18,10 @@ def expected(
     """A fair score, and a 95% interval for one new fit. The first candidate won, with `score`."""
     sign, winner = evidence.criterion.sign, candidates[0]
     gaps = evidence.of_gaps().measured[np.ix_(candidates, candidates)]
-    score -= sign * _luck(sign * evidence.means[candidates], gaps)
-    variance, freedom, _, between_fits = evidence.of_scores()
+    variance, freedom, measured, between_fits = evidence.of_scores()
+    # However erratic its rivals, a steady winner cannot have been very lucky.
+    most = math.sqrt(2 * math.log(len(candidates)) * measured[winner])
+    score -= sign * min(_luck(sign * evidence.means[candidates], gaps), most)
     t = float(student.critical(freedom[[winner]], ALPHA)[0])
     return _interval(score, float(variance[winner] + between_fits[winner]), t, evidence)
 
@@ -36,8 +38,8 @@ def _luck(scores: Floats, gap_variances: Floats) -> float:
     noise = np.random.RandomState(0).standard_normal((DRAWS, len(scores))) @ root
     noise = np.vstack((noise, -noise))
     chosen = (scores + noise).argmax(axis=1)
-    fair = (scores - noise)[np.arange(len(noise)), chosen].mean()
-    return float(scores.max() - fair)
+    luck = float((scores.max() - scores + noise)[np.arange(len(noise)), chosen].mean())
+    return luck if luck > NO_GAP else 0.0
 
 
 def _interval(

@@ -34,6 +34,14 @@ def is_share(name: str) -> bool:
     return name in SHARES
 
 
+def percent(share: float) -> str:
+    """One decimal, or as many as keep a few wrong rows from reading as none."""
+    decimals = 1
+    while 1e-9 < min(share, 1 - share) < 0.005 / 10**decimals:
+        decimals += 1
+    return f"{share:.{decimals}%}"
+
+
 def confusion(y: Ints, predicted: Ints, classes: int) -> Ints:
     """Counts by [true class, predicted class]."""
     cells = y.astype(np.int64, copy=False) * classes + predicted

@@ -44,10 +44,12 @@ def sentences(
     runner_up = next((name for name in others if scores[name] != scores[winner]), BASELINE)
     if runner_up in against:
         said.append(_gap(against[runner_up], winner, criterion))
+    # Unrounded, as the table has them.
+    shown = {r.learner: (r.metrics or {})[criterion.name].mean or 0.0 for r in ranked}
     worst = min(criterion.sign * end for end in best.interval)
     is_weak = winner in weak and criterion.sign * scores[BASELINE] >= worst
-    guessing = scores[BASELINE] if is_weak else None
-    return f"{' '.join(said)}\n{_expect(best, scores[winner], guessing, criterion.name)}".lstrip()
+    guessing = shown[BASELINE] if is_weak else None
+    return f"{' '.join(said)}\n{_expect(best, shown[winner], guessing, criterion.name)}".lstrip()
 
 
 def _ranking(
@@ -99,14 +101,14 @@ def _gap(found: Comparison, winner: str, criterion: Criterion) -> str:
 
 def _expect(best: Best, scored: float, guessing: float | None, metric: str) -> str:
     """`guessing` is the baseline's score, if the winner may well do no better."""
-    form = ".1%" if metrics.is_share(metric) else ".3f"
-    expected, low, high = (f"{value:{form}}" for value in (best.expected, *best.interval))
+    written = metrics.percent if metrics.is_share(metric) else "{:.3f}".format
+    expected, low, high = map(written, (best.expected, *best.interval))
     text = (
         f"On new data, expect {metrics.title(metric)} of about {expected} from {best.learner} "
         f"(95% interval {low} to {high})"
     )
     if guessing is not None:
-        return f"{text}, which is no clear gain on the baseline's {guessing:{form}}."
-    if expected != f"{scored:{form}}":
-        return f"{text}, with the luck in its {scored:{form}} taken out."
+        return f"{text}, which is no clear gain on the baseline's {written(guessing)}."
+    if expected != written(scored):
+        return f"{text}, with the luck in its {written(scored)} taken out."
     return f"{text}."

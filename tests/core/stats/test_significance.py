@@ -181,6 +181,13 @@ def test_a_clear_winner_keeps_its_score_and_gets_wilsons_interval():
     assert interval == pytest.approx(proportion_confint(450, 500, method="wilson"), abs=5e-4)
 
 
+def test_an_erratic_rival_does_not_make_a_steady_winner_lucky():
+    steady = np.arange(5000) % 50 > 0
+    evidence = evidence_of([[steady], [steady & (np.arange(5000) >= 500)]], folds=5)
+    score, (low, high) = expected(evidence, np.arange(2), 0.98)
+    assert low < 0.977 < score < 0.98 < high
+
+
 @pytest.mark.parametrize("size", [1, 100])
 def test_a_perfect_score_on_20_rows_or_groups_leaves_doubt(size):
     evidence = evidence_of(np.ones((3, 1, 20 * size)), np.arange(20).repeat(size))

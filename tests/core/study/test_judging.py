@@ -243,6 +243,15 @@ def test_the_winner_of_a_sweep_on_noise_is_not_oversold():
     assert verdict.endswith("no clear gain on the baseline's 50.0%.")
 
 
+def test_a_lone_learner_has_no_luck():
+    outcome = bakeoff.compare(*blobs(200), learners="perceptron", epochs=2)
+    assert (
+        outcome.document.best["data"].expected
+        == row(outcome, "perceptron")["metrics"]["accuracy"]["mean"]
+    )
+    assert "luck" not in outcome.document.verdicts["data"]
+
+
 def test_average_precision_on_few_positives_is_expected_to_be_the_pooled_one():
     data = blobs(200, signal=0, share=0.05)
     outcome = bakeoff.compare(*data, learners="least-squares", metric="average_precision")
