@@ -108,7 +108,7 @@ def test_long_indicators_train_sparse_to_the_same_model_and_keep_their_picture(m
     kept = bakeoff.train(frame, y, learner="adaline")
     assert kept._fitted.preparation.sparse and not dense._fitted.preparation.sparse
     assert kept._fitted.own_lines() == pytest.approx(dense._fitted.own_lines())
-    assert bakeoff.compare(frame, y, repeats=1).document.datasets[0].points
+    assert bakeoff.compare(frame, y, repeats=1).document.datasets[0].plane
 
 
 def test_polynomial_weights_can_be_read_off_in_the_datas_own_units():
