@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from msgspec.structs import asdict, replace
 
-from bakeoff.core.grade.rules import Rule
+from bakeoff.core.grade.rules import UNTIL_SETTLED, Rule
 from bakeoff.core.registry.spec import LearnerSpec
 
 Convention: TypeAlias = Literal[
@@ -95,7 +95,8 @@ SLIPS = [
     _slip("weights assigned", "The weights are assigned, not added to: = should be +=."),
     _slip("no input", "The weights' update is not multiplied by the row's inputs."),
     _slip("always", "Every row moves the weights by its label, whatever the output."),
-    _slip("one short", "It runs one epoch too few."),
+    _slip("one short", "It stops one epoch short of its limit."),
+    _slip("one long", "It goes one past its limit."),
     _slip("skips first", "The first row is skipped in every epoch."),
     _slip("skips last", "The last row is skipped in every epoch."),
     _slip("only last", "Only the last row is learned from: is the update outside the rows' loop?"),
@@ -137,8 +138,17 @@ SLIPS = [
     _slip("worst", "The pocket keeps the worst weights: its comparison is reversed.", ("pocket",)),
     _slip("stale count", "The pocket's count of errors is never brought up to date.", ("pocket",)),
 ]
-RATE_IGNORED = "The rate is ignored: it uses {:g}, whatever it is given."
 LIMIT_IGNORED = "The limit on epochs is ignored."
+
+
+def slips(rates: Sequence[float], limits: Sequence[int]) -> list[Slip]:
+    """With those of using a number from its own code in place of what it is given."""
+    ignored = "The rate is ignored: it uses {:g}, whatever it is given."
+    return [
+        *SLIPS,
+        *(Slip(ALL, {"rate": rate}, ignored.format(rate)) for rate in rates),
+        *(Slip(ALL, {"length": limit}, LIMIT_IGNORED) for limit in limits),
+    ]
 
 
 def rule_of(reference: LearnerSpec) -> Rule | None:
@@ -191,6 +201,8 @@ def differences(base: Rule, rule: Rule, *, zero_one: bool) -> list[tuple[Convent
     if "factor" in changes:
         size = "twice" if rule.factor > base.factor else "half"
         found.append(("factor", f"the factor 2: a step is {size} as long"))
+    if rule.length == UNTIL_SETTLED:
+        found.append(("limit", "it has no limit, and runs until its loss settles"))
     if "rate" in changes:
         found.append(("rate", f"it takes no rate, and uses {rule.rate:g}"))
     return found + [(WORDS[k][0], WORDS[k][1][v]) for k, v in changes.items() if k in WORDS]

@@ -6,14 +6,17 @@ from pathlib import Path
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bakeoff.core.grade import catalogue, invariants
 from bakeoff.core.grade.assignment import Assignment
 from bakeoff.core.grade.finding import find
 from bakeoff.core.grade.identifying import Identifier, Identity
 from bakeoff.core.grade.marking import Mark, Marker
-from bakeoff.core.grade.rules import Rule, Stepper
+from bakeoff.core.grade.observing import Observer
+from bakeoff.core.grade.rules import UNTIL_SETTLED, Rule, Stepper
 from bakeoff.core.grade.scratch import inside
+from bakeoff.core.grade.searching import epochs_taken
 from bakeoff.core.grade.solution import Solution
 from bakeoff.core.grade.trials import Pair, Trial, as_given_once, rate_name
 from bakeoff.core.grade.working import working
@@ -24,7 +27,7 @@ from bakeoff.core.registry.trained import Endless
 from bakeoff.core.results.grades import Judgement
 
 NEVER_STOPS = Failure("timeout", "it does not stop, even on six rows that a line separates")
-EPOCHS_TO_SEPARATE = 200
+VISITS_TO_SEPARATE = 20_000
 
 
 class Case(Struct):
@@ -56,7 +59,7 @@ def identify(case: Case, like: Trial, also: Sequence[Trial] = ()) -> Identity | 
     with _opened(case) as (solution, _):
         try:
             like, *rest = (_as_seen(solution, trial) for trial in (like, *also))
-            return Identifier(solution, case.reference, like).identify(rest)
+            return Identifier(solution, case.reference, like, rest).identify()
         except Endless:
             return NEVER_STOPS
 
@@ -71,6 +74,10 @@ def check(case: Case, identity: Identity, trial: Trial, contrast: bool) -> Judge
             remarks.append("given only rows that a line separates")
         if identity.random and rule:
             return _by_invariants(pair, identity, rule, trial, remarks)
+        if rule and rule.length == UNTIL_SETTLED:
+            seen = Observer(pair.student(trial)).after(list(trial.orders()))
+            length = epochs_taken(seen, rule, trial, pair.start(trial, identity.start))
+            rule = replace(rule, length=length or trial.options.epochs)
         in_epochs = not rule or (rule.unit == "epochs" and not rule.length)
         teacher = pair.teacher(trial, rule, identity.start)
         mark = Marker(pair.student(trial), teacher).mark(locate=in_epochs)
@@ -104,7 +111,7 @@ def _separates(trial: Trial) -> bool:
     """Whether a perceptron soon gets every row right."""
     start = np.zeros(trial.fold.X.shape[1] + 1)
     stepper = Stepper(Rule("perceptron", "mistake"), trial.fold.X, trial.signs, start, 1.0)
-    stepper.through(trial.lasting(EPOCHS_TO_SEPARATE).orders())
+    stepper.through(trial.lasting(2 + VISITS_TO_SEPARATE // len(trial.signs)).orders())
     return stepper.settled
 
 

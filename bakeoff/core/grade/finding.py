@@ -11,7 +11,7 @@ from bakeoff.core.contract.models import ContractError
 from bakeoff.core.grade.assignment import STARTER, Assignment
 from bakeoff.core.registry.entries import Entry, entry_of
 from bakeoff.core.registry.files import definitions_in, guessed_in, run_script
-from bakeoff.core.registry.names import means
+from bakeoff.core.registry.names import closeness, means
 from bakeoff.core.registry.scripts import script_of
 
 OWN, IMPORTED = range(2)
@@ -39,7 +39,7 @@ def find(
         homes = {
             t: name for name in reversed(modules) for t in definitions_in(modules[name])[whose]
         }
-        if found := (_named if assignment.entry else _guessed)(list(homes), assignment):
+        if found := (_named if assignment.entry else _guessed)(list(homes), wanted, assignment):
             break
     # What did not load may be what was meant, so it is not passed over for a mere guess.
     if errors and not any(map(_is_evident, found)):
@@ -51,9 +51,9 @@ def find(
     def home(each: Learner | Entry) -> str:
         return homes[each if isinstance(each, Learner) else each.thing]
 
-    def rank(each: Learner | Entry) -> tuple[bool, bool, bool]:
-        name = each.source.__name__.lower()
-        return Path(home(each)).name != STARTER, name == wanted, wanted in name
+    def rank(each: Learner | Entry) -> tuple[bool, bool, int]:
+        name = each.source.__name__
+        return Path(home(each)).name != STARTER, name.lower() == wanted, closeness(name, wanted)
 
     best = max(reversed(found), key=rank)
     return best, home(best)
@@ -63,19 +63,19 @@ def _is_evident(found: Learner | Entry) -> bool:
     return isinstance(found, Learner) or bool(found.method) or means(found.name, "fit")
 
 
-def _guessed(things: list[Any], assignment: Assignment) -> list[Any]:
+def _guessed(things: list[Any], wanted: str, assignment: Assignment) -> list[Any]:
     learners = [thing for thing in things if isinstance(thing, Learner)]
-    return learners or guessed_in(things, assignment.arguments)
+    return learners or guessed_in(things, assignment.arguments, wanted)
 
 
-def _named(things: list[Any], assignment: Assignment) -> list[Any]:
+def _named(things: list[Any], wanted: str, assignment: Assignment) -> list[Any]:
     name, _, method = (assignment.entry or "").partition(".")
     found: list[Learner | Entry | None] = []
     for thing in (thing for thing in things if thing.__name__ == name):
         if isinstance(thing, Learner):
             found.append(thing)
         elif not method:
-            found.append(entry_of(thing, assignment.arguments))
+            found.append(entry_of(thing, assignment.arguments, wanted))
         elif hasattr(thing, method):
             found.append(Entry(thing, method, assignment.arguments))
     return [each for each in found if each]

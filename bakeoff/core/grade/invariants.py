@@ -6,19 +6,21 @@ from itertools import pairwise
 
 import numpy as np
 
-from bakeoff.core.grade.observing import Observation, Observer
+from bakeoff.core.grade.observing import Observer
 from bakeoff.core.grade.rules import Rule
 from bakeoff.core.grade.trials import Pair, Start, Trial, made_up
 from bakeoff.core.numeric.arrays import Floats
-from bakeoff.core.registry.trained import Endless
 
 SMALL_TRIALS = 10
 MOST_STATES = 3_000
-MOST_EPOCHS = 3_000  # to converge in
+PROBE_ROWS = 24
+LIMITS_TRIED = (5, 25, 125, 625, 3125)
 POCKET_LIMITS = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25)
 
 ILLEGAL = "Its weights cannot be reached by the rule's updates, in any order of the rows."
 STUCK = "It does not converge on rows that a line separates."
+FROM_POCKET = " Does it walk from the pocket, and throw away each update that is no better?"
+IDLE = "The pocket does not take in better weights."
 WORSENS = (
     "The pocket gets worse as training goes on. Either it aliases the running weights (keep a "
     "copy), or it is not what is returned."
@@ -55,11 +57,7 @@ def small_trials(like: Trial, rule: Rule, *, separable: bool) -> list[Trial]:
 
 def is_legal(pair: Pair, rule: Rule, start: Start, trial: Trial) -> bool:
     """Whether some sequence of the rule's updates ends at its weights."""
-    try:
-        weights = pair.seen(trial).weights
-    except (Exception, Endless):
-        return False
-    if weights is None:
+    if (seen := pair.seen(trial)) is None or (weights := seen.weights) is None:
         return False
     epochs, solution = trial.options.epochs, pair.solution
     visits = epochs * len(trial.signs)
@@ -88,35 +86,34 @@ def _reachable(rule: Rule, start: Floats, trial: Trial) -> Iterator[Floats]:
 
 
 def broken_on_probes(pair: Pair, rule: Rule, like: Trial, endless: bool) -> str | None:
-    faults = (
-        broken(
-            pair,
-            rule,
-            made_up(like, number, 24, 5, separable=endless or number < 4),
-            separable=endless or number < 4,
-        )
-        for number in range(7)
-    )
-    return next(filter(None, faults), None)
+    for number in range(4 if endless else 7):
+        trial = made_up(like, number, PROBE_ROWS, 5, separable=number < 4)
+        if fault := broken(pair, rule, trial, separable=number < 4):
+            return fault
+        if rule.kind == "pocket" and not _reaches(pair, trial, PROBE_ROWS // 4):
+            return IDLE
+    return None
 
 
 def broken(pair: Pair, rule: Rule, trial: Trial, *, separable: bool) -> str | None:
     """What does not hold on these rows, beyond each update being legal."""
-
-    def errors(epochs: int) -> int:
-        job = pair.student(trial.lasting(epochs))
-        return _errors(Observer(job).after(list(job.orders())), trial)
-
     if rule.kind == "pocket" and not separable:
         if not pair.solution.takes_limit:
             return "It takes no limit, so its pocket cannot be watched."
-        if any(later > earlier for earlier, later in pairwise(map(errors, POCKET_LIMITS))):
+        errors = (_errors(pair, trial, limit) for limit in POCKET_LIMITS)
+        if any(later > earlier for earlier, later in pairwise(errors)):
             return WORSENS
-    limits = (5**power for power in range(1, 6) if 5**power < 2 * MOST_EPOCHS)
-    return STUCK if rule.kind != "adaline" and separable and all(map(errors, limits)) else None
+    is_stuck = rule.kind != "adaline" and separable and not _reaches(pair, trial, 0)
+    return (STUCK + FROM_POCKET * (rule.kind == "pocket")) if is_stuck else None
 
 
-def _errors(seen: Observation, trial: Trial) -> int:
+def _reaches(pair: Pair, trial: Trial, errors: int) -> bool:
+    return any(_errors(pair, trial, limit) <= errors for limit in LIMITS_TRIED)
+
+
+def _errors(pair: Pair, trial: Trial, limit: int) -> int:
+    job = pair.student(trial.lasting(limit))
+    seen = Observer(job).after(list(job.orders()))
     assert seen.weights is not None
     scores = trial.fold.X @ seen.weights[:-1] + seen.weights[-1]
     return int(np.count_nonzero(np.where(scores >= 0, 1, -1) != trial.signs))

@@ -11,6 +11,7 @@ from bakeoff.core.contract.models import Linear
 from bakeoff.core.numeric.arrays import Floats, Ints
 
 FOREVER = 20_000  # epochs, for a loop that ends only when no row is wrong
+UNTIL_SETTLED = -1  # as a length: however many epochs its loss takes to settle
 
 
 class Rule(Struct, frozen=True):
@@ -103,6 +104,8 @@ class Stepper:
         self.turns += 1
         if self.turns == 1 and rule.slip == "one short":
             return
+        if self.turns == 1 and rule.slip == "one long":
+            self.turn(order)
         parts = {"skips first": rows[1:], "skips last": rows[:-1], "only last": rows[-1:]}
         rows = parts.get(rule.slip or "", rows)
         if rule.unit == "epochs":

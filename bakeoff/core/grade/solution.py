@@ -28,7 +28,7 @@ SETTINGS: dict[Role, Any] = {
 }
 RANDOM_ORDERS = {"shuffle", "permutation", "choice", "sample", "randint", "randrange", "integers"}
 READY_MADE = re.compile(
-    r"bakeoff\.plugins\.learners.*:\w+|bakeoff\.core\.commands.*:(fit|partial_fit|train|compare)"
+    r"bakeoff\.plugins\.learners.*:\w+|bakeoff\.core\.grade\.rules:turn|bakeoff\.core\.commands.*:(fit|partial_fit|train|compare)"
     r"|(sklearn|mlxtend)\.(linear_model|svm|neural_network|classifier).*:(partial_)?fit"
 )
 LONGEST_OWN_LIMIT, LINES_AN_EPOCH = 10_000, 200
@@ -68,7 +68,7 @@ class Solution:
         assert self.entry
         settings: dict[Role, Any] = SETTINGS | dict.fromkeys(LIMITS, limit)
         settings["seed"] = self.seed
-        settings["tolerance"] = 0.0 if self.takes_limit else 1e-6
+        settings["tolerance"] = 0.0 if self.takes_limit else 1e-3
         if rate is not None:
             settings["rate"] = rate
         with seeded(self.seed):

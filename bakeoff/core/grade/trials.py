@@ -1,6 +1,5 @@
 """A submission and the reference, side by side on one set of rows."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import Literal
 
@@ -78,10 +77,11 @@ def made_up(like: Trial, number: int, rows: int, epochs: int, *, separable: bool
     return Trial(like.on(X, positive).fold, options, rate)
 
 
-def probes(like: Trial) -> Iterator[tuple[Trial, bool]]:
-    """Each with whether a line separates it."""
-    for number, (rows, epochs) in enumerate(((6, 2), (9, 3), (12, 6), (10, 3), (13, 5), (16, 8))):
-        yield made_up(like, number, rows, epochs, separable=number < 3), number < 3
+def probes(like: Trial) -> tuple[list[Trial], list[Trial]]:
+    """Three that a line separates, and three that none does."""
+    sizes = enumerate(((6, 2), (9, 3), (12, 6), (10, 3), (13, 5), (16, 8)))
+    made = [made_up(like, number, *size, separable=number < 3) for number, size in sizes]
+    return made[:3], made[3:]
 
 
 def rate_name(reference: LearnerSpec) -> str | None:
@@ -105,7 +105,7 @@ class Pair:
 
     def __init__(self, solution: Solution, handling: Handling, spec: LearnerSpec, learner: Learner):
         self.solution, self.handling, self.spec, self.learner = solution, handling, spec, learner
-        self._seen: dict[Trial, Observation] = {}
+        self._seen: dict[Trial, Observation | BaseException] = {}
         self._starts: dict[Trial, Floats | None] = {}
 
     def student(self, trial: Trial) -> Job:
@@ -123,13 +123,19 @@ class Pair:
             more["init"] = tuple(np.roll(self.start(trial, start), 1).tolist())
         return reference_job(self.spec, self.learner, trial, **more)
 
-    def seen(self, trial: Trial) -> Observation:
-        """At the end of a small trial."""
+    def seen(self, trial: Trial) -> Observation | None:
+        """At the end of a small trial; None if it failed there."""
         if trial not in self._seen:
-            job = self.student(trial)
-            with self.solution.patience():
-                self._seen[trial] = Observer(job).after(list(job.orders()))
-        return self._seen[trial]
+            try:
+                with self.solution.patience():
+                    self._seen[trial] = Observer(self.student(trial)).after(list(trial.orders()))
+            except (Exception, Endless) as error:
+                self._seen[trial] = error
+        return seen if isinstance(seen := self._seen[trial], Observation) else None
+
+    def failure(self, trial: Trial) -> BaseException | None:
+        self.seen(trial)
+        return error if isinstance(error := self._seen[trial], BaseException) else None
 
     def start(self, trial: Trial, which: Start) -> Floats:
         if which == "reference":
@@ -140,7 +146,7 @@ class Pair:
     def own_start(self, trial: Trial) -> Floats | None:
         """Its weights after no epoch, rate or row. On other rows, so that no learning counts."""
         if trial not in self._starts:
-            other = trial.on(trial.fold.X[::-1] * 0.7 + 0.1, trial.fold.y == 0)
+            other = trial.on(trial.fold.X[::-1] * 0.7 + 0.1, np.arange(len(trial.signs)) % 3 == 0)
             job, rows = self.student(replace(other, rate=NO_RATE)), np.arange(len(trial.signs))
             tries = [[rows[:0]]]
             if self.solution.entry:

@@ -5,7 +5,7 @@ import inspect
 import itertools
 import traceback
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from copy import deepcopy
 from functools import cached_property
 from typing import Any, Literal
@@ -15,10 +15,11 @@ from msgspec import Struct
 
 from bakeoff.core.contract.models import ContractError
 from bakeoff.core.numeric.arrays import Floats
-from bakeoff.core.registry.names import Role, means, named
+from bakeoff.core.registry.names import Role, closeness, means, named
 from bakeoff.core.registry.outdated import outdated
-from bakeoff.core.registry.scripts import code_of, has_while, script_of
+from bakeoff.core.registry.scripts import code_of, has_while, names_set, script_of
 
+EPOCHS = 50  # for code that has no number of its own
 DATA: tuple[Role, ...] = ("rows", "labels", "examples")
 LIMITS: tuple[Role, ...] = ("epochs", "iterations")
 SETTINGS: tuple[Role, ...] = (
@@ -30,7 +31,16 @@ SETTINGS: tuple[Role, ...] = (
     "display",
     "intercept",
 )
-ARGUMENTS: tuple[Role, ...] = (*DATA, *SETTINGS, "width", "count", "weights", "bias", "threshold")
+ARGUMENTS: tuple[Role, ...] = (
+    *DATA,
+    *SETTINGS,
+    "width",
+    "count",
+    "weights",
+    "kept",
+    "bias",
+    "threshold",
+)
 
 
 class Form(Struct, frozen=True):
@@ -39,7 +49,7 @@ class Form(Struct, frozen=True):
     negative: int = -1  # the label of the other class
     ones: bool = False  # each row starts with a 1, for the bias
     spare: bool = False  # the first weights have one more than a row has, for the bias
-    packing: Literal["arrays", "lists", "columns", "table"] = "arrays"
+    packing: Literal["arrays", "lists", "columns", "table", "row"] = "arrays"
 
     def rows(self, X: Floats) -> Any:
         rows = np.insert(X, 0, 1.0, axis=1) if self.ones else np.array(X)
@@ -52,6 +62,7 @@ class Form(Struct, frozen=True):
         values: dict[Role, Any] = {"labels": labels, "weights": weights}
         if self.packing == "lists":
             values = {role: value.tolist() for role, value in values.items()}
+        values["kept"] = deepcopy(values["weights"])
         is_table = self.packing == "table"
         pairs = zip(rows, values["labels"], strict=True)
         values["examples"] = np.column_stack((rows, y)) if is_table else list(pairs)
@@ -72,6 +83,9 @@ class Entry:
         self.roles = _roles(self.built, self.called) | {
             k: told[k] for k in told if k in self.parameters
         }
+
+    def _roles_in(self, parameters: Iterable[str]) -> set[Role | None]:
+        return set(map(self.roles.get, parameters))
 
     def takes(self, *roles: Role) -> bool:
         return any(role in roles for role in self.roles.values())
@@ -100,6 +114,8 @@ class Entry:
     def forms(self) -> list[Form]:
         """The commonest first."""
         packings: Any = ("arrays", "table" if self.takes("examples") else "columns", "lists")
+        if self.method and not self.takes(*LIMITS) and {*DATA[:2]} <= self._roles_in(self.called):
+            packings += ("row",)
         spares = (False, True) if self.takes("weights") else (False,)
         return [
             Form(negative, ones, spare, packing)
@@ -109,15 +125,19 @@ class Entry:
             if not (ones and spare)
         ]
 
-    def call(self, values: Mapping[Role, Any], given: Mapping[str, Any]) -> tuple[Any, Any]:
+    def call(
+        self, form: Form, values: Mapping[Role, Any], given: Mapping[str, Any]
+    ) -> tuple[Any, Any]:
         """Train. Returns the instance, if there is one, and what training returned."""
 
-        def arguments(parameters: Collection[str]) -> dict[str, Any]:
-            known = {name: values[role] for name, role in self.roles.items() if role in values}
+        def arguments(parameters: Collection[str], **more: Any) -> dict[str, Any]:
+            every: dict[Any, Any] = {**values, **more}
+            known = {name: every[role] for name, role in self.roles.items() if role in every}
             return {k: v for k, v in {**known, **given}.items() if k in parameters}
 
-        self._impose(values, inspect.getmodule(self.source))
-        with explained():
+        with explained(), ExitStack() as undo:
+            for name, before in self._impose(values, module := inspect.getmodule(self.source)):
+                undo.callback(setattr, module, name, before)
             if self.method is None:
                 return None, self.thing(**arguments(self.called))
             is_class = isinstance(self.thing, type)
@@ -126,37 +146,50 @@ class Entry:
             train = getattr(instance, self.method)
             if not self.has_data:  # such as fit(self, *args)
                 return instance, train(values["rows"], values["labels"])
-            return instance, train(**arguments(self.called))
+            if form.packing != "row":
+                return instance, train(**arguments(self.called))
+            for _ in range(values.get("epochs", EPOCHS)):
+                for row, label in values["examples"]:
+                    train(**arguments(self.called, rows=row.copy(), labels=label))
+            return instance, None
 
-    def _impose(self, values: Mapping[Role, Any], owner: object) -> None:
-        """A setting for which there is no parameter may be an attribute or a global."""
+    def _impose(self, values: Mapping[Role, Any], owner: object) -> list[tuple[str, Any]]:
+        """A setting without a parameter may be an attribute or a global. Returns what they were."""
+        replaced = []
         for roles in (("rate",), LIMITS):
-            if roles[0] in values and not self.takes(*roles):
-                for name in (name for name in dir(owner) if means(name, *roles)):
-                    value = inspect.getattr_static(owner, name)
-                    if type(value) in (int, float) and value > 0:
-                        setattr(owner, name, values[roles[0]])
+            for name in dir(owner) if roles[0] in values and not self.takes(*roles) else ():
+                value = inspect.getattr_static(owner, name, None) if means(name, *roles) else None
+                if isinstance(value, int | float) and value > 0:
+                    replaced.append((name, value))
+                    setattr(owner, name, values[roles[0]])
+        return replaced
 
 
-def entry_of(thing: Any, told: Mapping[str, Role] = {}) -> Entry | None:
-    """None unless it is given the data in some way."""
+def entry_of(thing: Any, told: Mapping[str, Role] = {}, wanted: str = "") -> Entry | None:
+    """None unless it is given the data. Of several methods, one named like `wanted` comes first."""
     if inspect.isfunction(thing):
         ways = [Entry(thing, None, told)]
     else:
         kind = thing if isinstance(thing, type) else type(thing)
-        ways = [Entry(thing, method, told) for method in methods_of(kind, "fit")]
+        methods = sorted(methods_of(kind, "fit"), key=lambda name: -closeness(name, wanted))
+        ways = [Entry(thing, method, told) for method in methods]
     return next((entry for entry in ways if entry.has_data), None)
 
 
 def likeliest(entries: Iterable[Entry | None]) -> list[Entry]:
-    """The classes; or else the functions that are named like a trainer, or are given a rate."""
+    """The classes; or else the functions that are named like a trainer, or look like one."""
     found = [entry for entry in entries if entry]
     return (
         [entry for entry in found if entry.method]
         or [entry for entry in found if means(entry.name, "fit")]
         or [entry for entry in found if entry.takes(*LIMITS)]
-        or [entry for entry in found if entry.takes("rate")]
+        or [entry for entry in found if _changes_weights(entry.code)]
     )
+
+
+def _changes_weights(code: list[ast.AST]) -> bool:
+    loops = (node for node in code if isinstance(node, ast.For | ast.While))
+    return any(means(name, "weights") for loop in loops for name in names_set(loop))
 
 
 def methods_of(kind: type, role: Role) -> list[str]:
@@ -195,6 +228,8 @@ def _role(parameter: inspect.Parameter, taken: Collection[Role]) -> Role | None:
     if parameter.default is not parameter.empty:
         roles = (*SETTINGS, "width", *(DATA[:2] if parameter.default is None else ()))
         taken = {*taken, *(LIMITS if "epochs" in taken else ())}
+        if parameter.default is False and means(parameter.name, "bias"):
+            return "intercept"
     free = (role for role in roles if role not in taken or role == "display")
     return next((role for role in free if means(parameter.name, role)), None)
 

@@ -113,9 +113,13 @@ def definitions_in(module: object) -> tuple[list[Any], list[Any]]:
     )
 
 
-def guessed_in(things: Iterable[Any], told: Mapping[str, Role] = {}) -> list[Entry]:
+def guessed_in(
+    things: Iterable[Any], told: Mapping[str, Role] = {}, wanted: str = ""
+) -> list[Entry]:
     plain = (thing for thing in things if not isinstance(thing, Learner))
-    return likeliest(entry_of(thing, told) for thing in plain if script_of(globals_of(thing)))
+    return likeliest(
+        entry_of(thing, told, wanted) for thing in plain if script_of(globals_of(thing))
+    )
 
 
 def learners_in(module: object) -> list[Any]:

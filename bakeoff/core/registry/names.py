@@ -43,7 +43,8 @@ NAMES: dict[Role, str] = {
     # Methods and functions
     "fit": rf"(fit|train|training|learn|learning|run|execute|optimi[sz]e|solve|treinar?|treino"
     rf"|treinamento|entrenar|entrenamiento|ajustar|my|batch|online|stochastic|cyclic|naive|random"
-    rf"|{_ALGORITHM})+(model|weights|data|algorithm|algo|alg|rule|gd)?",
+    rf"|with|simple|standard|binary|linear|classifier|classification|do"
+    rf"|{_ALGORITHM})+(model|weights|data|algorithm|algo|alg|rule|gd)?\d*",
     "predict": r"predict(ions?|class|labels?|one|row|all)?|pred|classify|test|guess|evaluate|infer"
     r"|forward|feedforward|output|query|recall|predecir|prever|predizer|clasificar|classificar",
     "score": r"decisionfunction|netinput",
@@ -55,8 +56,8 @@ NAMES: dict[Role, str] = {
     rf"|classes|outputs?|answers|desired|expected|salidas?|saidas?|etiquetas){_TRAIN}"
     r"(data|set|mat|arr|array|list|vector|values|true)?",
     "examples": rf"{_TRAIN}(data|dataset|datas|set|examples|s|dados|datos){_TRAIN}|train",
-    "width": rf"{_MANY}(inputs?|features?|dims?|dimensions?|attributes|weights|entradas)"
-    r"(size|dim|dimension|length|len|count|num|shape)?|size|n|d|xdim|nin|infeatures",
+    "width": rf"{_MANY}(inputs?|features?|dims?|dimensions?|attributes|entradas)"
+    r"(size|dim|dimension|length|len|count|num|shape)?|size|n|d|xdim|nin|infeatures|n(um)?(of)?weights",
     "count": rf"{_MANY}(samples|rows|points|examples)|m",
     # The settings
     "rate": r"eta0?|lr|lrate|alpha|alfa|mu|r|step|stepsize|(learn|learning|training)?(rate|step"
@@ -78,6 +79,25 @@ NAMES: dict[Role, str] = {
     "updates": r"errors",
     "loss": r"cost|losses",
 }
+
+
+# Part of a name -> the built-in learner that it speaks of. The first that matches counts.
+LEARNERS = {
+    "pocket": "pocket",
+    "adaline|lms|delta|widrow": "adaline",
+    "perceptron|pla": "perceptron",
+}
+
+
+def closeness(name: str, learner: str) -> int:
+    """1 if the name speaks of that learner, -1 if of another, else 0."""
+    spoken = (each for part, each in LEARNERS.items() if re.search(part, name.lower()))
+    found = (
+        learner
+        if learner not in LEARNERS.values() and learner in name.lower()
+        else next(spoken, None)
+    )
+    return 0 if found is None else 1 if found == learner else -1
 
 
 @cache

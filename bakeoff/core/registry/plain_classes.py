@@ -11,7 +11,7 @@ from bakeoff.core.contract.learner import Epochs, Learner, Profile, Step, Steps,
 from bakeoff.core.contract.models import ContractError, Linear, Predictor
 from bakeoff.core.contract.parameters import Parameter, parameters_of, plain
 from bakeoff.core.numeric.arrays import Floats, Ints
-from bakeoff.core.registry.entries import SETTINGS, Entry, Form, methods_of
+from bakeoff.core.registry.entries import EPOCHS, SETTINGS, Entry, Form, methods_of
 from bakeoff.core.registry.names import Role, named
 from bakeoff.core.registry.trained import Endless, Predict, Trained, impatience
 
@@ -19,8 +19,8 @@ NO_WEIGHTS = "it has no predict, and leaves no weights, one for each feature"
 CURVES: tuple[Role, ...] = ("updates", "loss")
 DEFAULTS: dict[Role, Any] = {  # for a setting that has none of its own
     "rate": 0.01,
-    "epochs": 50,
-    "iterations": 50,
+    "epochs": EPOCHS,
+    "iterations": EPOCHS,
     "tolerance": 1e-6,
     "seed": None,
     "shuffle": False,

@@ -4,7 +4,7 @@ import itertools
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import cached_property, partial
+from functools import cached_property
 from inspect import signature
 from types import FrameType, FunctionType
 from typing import Any
@@ -58,7 +58,7 @@ class Trained:
     ) -> None:
         self.form, self.width = form, X.shape[1]
         values = {**form.data(X, signs), **settings}
-        self.instance, returned = entry.call(values, given)
+        self.instance, returned = entry.call(form, values, given)
         self.parts = _parts(returned, entry.returned_names)
         self.parts |= getattr(self.instance, "__dict__", {})
         if returned is None and entry.takes("weights") and not entry.method:
@@ -135,12 +135,12 @@ def _predictor(entry: Entry, instance: Any, parts: dict[str, Any]) -> Callable[[
                 known |= {k: parts[v] for k, v in zip(named(wanted, role), held, strict=False)}
             rest = [name for name in wanted if name not in known]
             if known and len(rest) == 1:
-                return partial(_by_keyword, partial(function, **known), rest[0])
+                return _with_weights(function, known, rest[0])
     return None
 
 
-def _by_keyword(function: Callable[..., Any], name: str, value: Any) -> Any:
-    return function(**{name: value})
+def _with_weights(function: Any, known: dict[str, Any], rows: str) -> Callable[[Any], Any]:
+    return lambda value: function(**known, **{rows: value})  # a saved model holds it by value
 
 
 def _parts(returned: Any, names: list[str]) -> dict[str, Any]:
