@@ -128,6 +128,11 @@ SLIPS = [
         "It answers with the running weights. Either the pocket aliases them, so that it changes "
         "with them (keep a copy), or the pocket is not what it returns.",
     ),
+    Slip(
+        ("perceptron",),
+        {"kind": "pocket"},
+        "It answers with the best weights, not the last: that is a pocket.",
+    ),
     _slip("weights aliased", "The pocket aliases the running weights: keep a copy.", ("pocket",)),
     _slip(
         "from pocket",

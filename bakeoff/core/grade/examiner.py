@@ -80,7 +80,7 @@ class Examiner(Struct):
                 return self._failed(hand_in, file, found)
             checks.append(each)
         trials = dict(zip(self.trials.values(), checks, strict=True))
-        if found is identity and not identity.diagnosis and not identity.random:
+        if found is identity and not (identity.diagnosis or identity.random):
             # The made-up rows may not have told two conventions apart.
             also = [trial for trial, each in trials.items() if each.verdict == "differs"]
             second = self.workers.call(address, identify, case, also[0], also) if also else None
@@ -99,7 +99,7 @@ class Examiner(Struct):
 
     def _identity(self, address: Address, case: Case) -> Identity | Failure:
         """On made-up rows as wide as the first dataset's that it copes with."""
-        by_width = {trial.fold.X.shape[1]: trial for trial in self.trials.values()}
+        by_width = {trial.width: trial for trial in self.trials.values()}
         failures = []
         for like in by_width.values():
             found = self.workers.call(address, identify, case, like)

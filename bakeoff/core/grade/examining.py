@@ -14,7 +14,7 @@ from bakeoff.core.grade.finding import find
 from bakeoff.core.grade.identifying import Identifier, Identity
 from bakeoff.core.grade.marking import Mark, Marker
 from bakeoff.core.grade.observing import Observer
-from bakeoff.core.grade.rules import UNTIL_SETTLED, Rule, Stepper
+from bakeoff.core.grade.rules import UNTIL_SETTLED, Rule
 from bakeoff.core.grade.scratch import inside
 from bakeoff.core.grade.searching import epochs_taken
 from bakeoff.core.grade.solution import Solution
@@ -27,7 +27,7 @@ from bakeoff.core.registry.trained import Endless
 from bakeoff.core.results.grades import Judgement
 
 NEVER_STOPS = Failure("timeout", "it does not stop, even on six rows that a line separates")
-VISITS_TO_SEPARATE = 20_000
+POCKET = "those are the running weights; it should then hold the expected ones"
 
 
 class Case(Struct):
@@ -69,7 +69,7 @@ def check(case: Case, identity: Identity, trial: Trial, contrast: bool) -> Judge
     with _opened(case) as (solution, _):
         pair = Pair(solution, identity.handling, case.reference, case.reference.load())
         trial, rule, remarks = _as_seen(solution, trial), identity.rule, []
-        if identity.endless and not solution.takes_limit and not _separates(trial):
+        if identity.endless and not solution.takes_limit and not trial.is_separable():
             trial = trial.separated()
             remarks.append("given only rows that a line separates")
         if identity.random and rule:
@@ -100,6 +100,8 @@ def check(case: Case, identity: Identity, trial: Trial, contrast: bool) -> Judge
         if mark.visited:
             rule = rule or catalogue.rule_of(case.reference)
             found.working = working(teacher, rule, trial.rate, mark.visited)
+            if rule and rule.kind == "pocket":
+                found.working["pocket"] = POCKET
         return found
 
 
@@ -107,31 +109,12 @@ def _as_seen(solution: Solution, trial: Trial) -> Trial:
     return as_given_once(trial) if solution.entry else trial
 
 
-def _separates(trial: Trial) -> bool:
-    """Whether a perceptron soon gets every row right."""
-    start = np.zeros(trial.fold.X.shape[1] + 1)
-    stepper = Stepper(Rule("perceptron", "mistake"), trial.fold.X, trial.signs, start, 1.0)
-    stepper.through(trial.lasting(2 + VISITS_TO_SEPARATE // len(trial.signs)).orders())
-    return stepper.settled
-
-
 def _by_invariants(
     pair: Pair, identity: Identity, rule: Rule, trial: Trial, remarks: list[str]
 ) -> Judgement:
-    y, separable = trial.fold.y, identity.endless or (rule.kind != "adaline" and _separates(trial))
-    rows = np.concatenate([np.flatnonzero(y == label)[[0, -1]] for label in (0, 1)])
-    # Off any grid, no score is near 0 by chance.
-    X = trial.fold.X[rows] + np.random.default_rng(0).normal(0, 1e-3, (4, trial.fold.X.shape[1]))
-    few = 3 if rule.kind == "adaline" else 4
-    small = trial.on(X[:few], y[rows][:few]).lasting(2)
-    is_legal = not pair.solution.takes_limit or invariants.is_legal(
-        pair, rule, identity.start, small
-    )
-    fault = (
-        invariants.broken(pair, rule, trial, separable=separable)
-        if is_legal
-        else invariants.ILLEGAL
-    )
+    separable = identity.endless or (rule.kind != "adaline" and trial.is_separable())
+    fault = invariants.illegal_on(pair, rule, identity.start, trial)
+    fault = fault or invariants.broken(pair, rule, trial, separable=separable)
     return Judgement(
         verdict="differs" if fault else "variant" if identity.differences else "match",
         compared=invariants.compared(rule),

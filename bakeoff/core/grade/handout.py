@@ -1,6 +1,7 @@
 """What a hand-out says of the reference: its rule in words, and its first updates worked out."""
 
 import itertools
+from textwrap import fill
 
 import numpy as np
 from msgspec.structs import replace
@@ -33,7 +34,7 @@ def facts(reference: LearnerSpec, trial: Trial) -> dict[str, str]:
         if len(worked) < UPDATES_WORKED:
             lines = "\n".join(f"{name + ':':7}{text}" for name, text in sums.items())
             worked.append(f"Epoch {entry.epoch}, row {entry.row}:\n\n```text\n{lines}\n```")
-    width = min(trial.fold.X.shape[1], WEIGHTS_SHOWN)
+    width = min(trial.width, WEIGHTS_SHOWN)
     header = ["epoch", "row", "bias", *(f"w{place}" for place in range(1, width + 1))]
     start, end = first_weights(job), weights_after(job, orders)
     assert end is not None
@@ -79,4 +80,4 @@ def _in_words(rule: Rule) -> str:
             "get wrong. If they are fewer than the pocket's, put a copy in the pocket. Go on from "
             "the running weights, which the trace shows, and at the end answer with the pocket."
         )
-    return "\n\n".join(parts)
+    return "\n\n".join(part if part is update else fill(part, 100) for part in parts)

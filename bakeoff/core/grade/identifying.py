@@ -42,7 +42,10 @@ class Identifier:
             Pair(solution, way, reference, learner) for way in handlings(solution, easy[0])
         ]
         self.endless = isinstance(self.pairs[0].failure(hard[0]), Endless)
-        self.probes = easy if self.endless else easy + hard
+        if self.endless:
+            hard = [made_up(like, number, 20, 5, separable=True) for number in range(3)]
+            also = [trial if trial.is_separable() else trial.separated() for trial in also]
+        self.probes = easy + hard
         self.search, self.rights = Search([*self.probes, *also]), self._rights()
 
     def identify(self) -> Identity:
@@ -50,6 +53,7 @@ class Identifier:
         # Given labels that it does not expect, any code does something odd.
         negatives = [] if found else negatives_meant(self.pairs[0], self.probes[0])
         groups = [[p for p in self.pairs if p.handling.form.negative == n] for n in negatives]
+        groups[1:] = [list(filter(self._moves, pairs)) for pairs in groups[1:]]
         for pairs in groups:
             found = found or self._slipped(pairs) or self._random(pairs)
         if found:
@@ -57,6 +61,10 @@ class Identifier:
         found = found or self._nearest(list(chain(*groups)) or self.pairs)
         found.endless = self.endless
         return found
+
+    def _moves(self, pair: Pair) -> bool:
+        seen = pair.seen(self.probes[-1])
+        return bool(seen and not seen.agrees(pair.start(self.probes[-1], "own")))
 
     def _rights(self) -> list[Rule]:
         solution, base, own = self.solution, self.base, dict[str, Sequence[Any]]()
@@ -69,7 +77,7 @@ class Identifier:
             if base.kind == "adaline" and "tolerance" in solution.roles:
                 own["length"] = [*own["length"], UNTIL_SETTLED]
         if self.endless:
-            own["length"] = [FOREVER]
+            own |= {"length": [FOREVER], "unit": ["epochs", "first", "last"]}
         elif not solution.entry or "epochs" in solution.roles:
             own["unit"] = ["epochs"]
         return catalogue.right_rules(base, own)
@@ -121,10 +129,13 @@ class Identifier:
         """The convention in which its first steps agree, so that only the bug shows."""
         tiny = [made_up(self.like, number, 2, 1, separable=True) for number in range(4)]
         rules = [None, *(rule for rule in self.rights if not rule.length and rule.unit == "epochs")]
-        rule, pair, start = max(
-            self.search.attempts(rules[:MOST_CONVENTIONS], pairs),
-            key=lambda attempt: sum(self.search.follows(*attempt, trial=trial) for trial in tiny),
-        )
+
+        def agreements(attempt: tuple[Rule | None, Pair, Start]) -> int:
+            rule, pair, start = attempt
+            return sum(self.search.follows(rule, pair, start, trial) for trial in tiny)
+
+        attempts = self.search.attempts(rules[:MOST_CONVENTIONS], pairs)
+        rule, pair, start = max(attempts, key=agreements)
         errors = (error for error in map(pair.failure, self.probes) if isinstance(error, Exception))
         if error := next(errors, None):
             raise error  # it says more than a guess

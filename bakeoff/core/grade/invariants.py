@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
+from msgspec.structs import replace
 
 from bakeoff.core.grade.observing import Observer
 from bakeoff.core.grade.rules import Rule
@@ -52,7 +53,7 @@ def _small_trials(like: Trial, rows: int, separable: bool) -> list[Trial]:
 
 def small_trials(like: Trial, rule: Rule, *, separable: bool) -> list[Trial]:
     """So few rows and epochs that every order can be tried."""
-    return _small_trials(like, 3 if rule.kind == "adaline" else 4, separable)
+    return _small_trials(like, _few(rule), separable)
 
 
 def is_legal(pair: Pair, rule: Rule, start: Start, trial: Trial) -> bool:
@@ -72,6 +73,23 @@ def is_legal(pair: Pair, rule: Rule, start: Start, trial: Trial) -> bool:
         if depth == visits and solution.takes_limit:
             break
     return False
+
+
+def illegal_on(pair: Pair, rule: Rule, start: Start, trial: Trial) -> str | None:
+    """On a few rows of a dataset, moved off any grid so that no score is near 0 by chance."""
+    if not pair.solution.takes_limit:
+        return None
+    y = trial.fold.y
+    rows = [np.flatnonzero(y == label)[end] for end in (0, -1) for label in (0, 1)][: _few(rule)]
+    X = trial.fold.X[rows] + np.random.default_rng(0).normal(0, 1e-3, (len(rows), trial.width))
+    small = trial.on(X, y[rows]).lasting(2)
+    # In random order the tie at the start may not have shown itself.
+    rules = (rule, replace(rule, tie="mistake"))
+    return None if any(is_legal(pair, each, start, small) for each in rules) else ILLEGAL
+
+
+def _few(rule: Rule) -> int:
+    return 3 if rule.kind == "adaline" else 4
 
 
 def _reachable(rule: Rule, start: Floats, trial: Trial) -> Iterator[Floats]:

@@ -41,7 +41,7 @@ def predict_fault(pair: Pair, rule: Rule, trials: Iterable[Trial]) -> str | None
 
 def negatives_meant(pair: Pair, trial: Trial) -> list[int]:
     """The other class's label, if its predict shows it; else both, the commoner first."""
-    with suppress(Exception, Endless), pair.solution.patience():
+    with suppress(Exception, Endless), pair.solution.patience(trial.width):
         predict, points = _trained(pair, trial).predict, 100 * points_around(trial.fold.X)
         if predict and (answers := set(predict(points).tolist()) - {1}) in ({-1}, {0}):
             return [int(answers.pop())]

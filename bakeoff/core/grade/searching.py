@@ -6,7 +6,7 @@ from typing import TypeVar
 from bakeoff.core.contract.models import ContractError
 from bakeoff.core.fit.replay import weights_after
 from bakeoff.core.grade.observing import Observation
-from bakeoff.core.grade.rules import UNTIL_SETTLED, Rule, Stepper
+from bakeoff.core.grade.rules import FOREVER, UNTIL_SETTLED, Rule, Stepper
 from bakeoff.core.grade.solution import Borrowed, Handling, Solution, own_work
 from bakeoff.core.grade.trials import Pair, Start, Trial
 from bakeoff.core.numeric.arrays import Floats
@@ -16,13 +16,13 @@ from bakeoff.core.registry.trained import Endless
 Candidate = TypeVar("Candidate")
 
 MOST_VISITS = 400_000  # in one search; only long runs of a fixed length come near it
-EPOCHS_TO_SETTLE = 2_000
+EPOCHS_TO_SETTLE = 1_000
 
 
 def handlings(solution: Solution, trial: Trial) -> list[Handling]:
     """Each in which it trains, the likeliest first."""
     if not solution.entry:
-        with own_work(), solution.patience():
+        with own_work(), solution.patience(trial.width):
             weights_after(trial.job(solution.learner(Handling(), trial.rate)), list(trial.orders()))
         return [Handling()]
     found, hidden, errors = list[Handling](), list[Handling](), list[BaseException]()
@@ -30,7 +30,7 @@ def handlings(solution: Solution, trial: Trial) -> list[Handling]:
         if found and form.packing != found[0].form.packing:
             break
         try:
-            with own_work(), solution.patience():
+            with own_work(), solution.patience(trial.width):
                 trained = solution.trained(form, trial.fold.X, trial.signs, trial.rate, 2)
         except Borrowed:
             raise
@@ -87,7 +87,8 @@ class Search:
             return epochs is not None
         if (key := (rule, trial, first.tobytes())) not in self._ends:
             stepper = Stepper(rule, trial.fold.X, trial.signs, first, trial.rate or 1.0)
-            orders = trial.lasting(rule.length or trial.options.epochs).orders()
+            length = EPOCHS_TO_SETTLE if rule.length == FOREVER else rule.length
+            orders = trial.lasting(length or trial.options.epochs).orders()
             self._ends[key] = stepper.through(orders)
             self.visits += stepper.visits
         return seen.agrees(self._ends[key], trial.rate or 0.0)

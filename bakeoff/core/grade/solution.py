@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
+from functools import cache
 from types import FrameType
 from typing import Any
 
@@ -31,7 +32,7 @@ READY_MADE = re.compile(
     r"bakeoff\.plugins\.learners.*:\w+|bakeoff\.core\.grade\.rules:turn|bakeoff\.core\.commands.*:(fit|partial_fit|train|compare)"
     r"|(sklearn|mlxtend)\.(linear_model|svm|neural_network|classifier).*:(partial_)?fit"
 )
-LONGEST_OWN_LIMIT, LINES_AN_EPOCH = 10_000, 200
+LONGEST_OWN_LIMIT, LINES_AN_EPOCH = 10_000, 40
 
 
 class Handling(Struct, frozen=True):
@@ -60,9 +61,9 @@ class Solution:
         limits = [n for n in numbers if type(n) is int and 2 < n <= LONGEST_OWN_LIMIT]
         self.own_limits = sorted(limits, reverse=True)[:3]
 
-    def patience(self) -> AbstractContextManager[None]:
+    def patience(self, width: int) -> AbstractContextManager[None]:
         """For a trial on a few rows."""
-        return impatience(self.loops, LINES_AN_EPOCH * max([1000, *self.own_limits]))
+        return impatience(self.loops, LINES_AN_EPOCH * (width + 3) * max([300, *self.own_limits]))
 
     def trained(self, form: Form, X: Floats, y: Floats, rate: float | None, limit: int) -> Trained:
         assert self.entry
@@ -98,15 +99,22 @@ class Solution:
         return made
 
 
+@cache
+def _library_of(module: str, function: str) -> str | None:
+    is_learner = READY_MADE.fullmatch(f"{module}:{function}")
+    return module.partition(".")[0].replace("sklearn", "scikit-learn") if is_learner else None
+
+
 @contextmanager
 def own_work() -> Iterator[None]:
     """Refuse code that leaves the learning to a library."""
     libraries, before = list[str](), sys.getprofile()
 
     def watch(frame: FrameType, event: str, _: object) -> None:
-        called = f"{frame.f_globals.get('__name__')}:{frame.f_code.co_name}"
-        if event == "call" and READY_MADE.fullmatch(called):
-            libraries.append(called.partition(".")[0].replace("sklearn", "scikit-learn"))
+        if event == "call" and (
+            library := _library_of(frame.f_globals.get("__name__"), frame.f_code.co_name)
+        ):
+            libraries.append(library)
 
     sys.setprofile(watch)
     try:

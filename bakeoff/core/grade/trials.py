@@ -12,7 +12,7 @@ from bakeoff.core.fit.folds import Fold
 from bakeoff.core.fit.job import Job
 from bakeoff.core.fit.replay import first_weights, weights_after
 from bakeoff.core.grade.observing import Observation, Observer
-from bakeoff.core.grade.rules import Rule, rule_learner
+from bakeoff.core.grade.rules import Rule, Stepper, rule_learner
 from bakeoff.core.grade.solution import Handling, Solution
 from bakeoff.core.numeric.arrays import Floats, read_only
 from bakeoff.core.numeric.orders import Orders
@@ -22,6 +22,7 @@ from bakeoff.core.registry.trained import Endless
 from bakeoff.core.results.options import Options
 
 NO_RATE = 1e-300  # moves nothing, and yet passes a check that the rate is above 0
+VISITS_TO_SEPARATE = 20_000
 MARGIN = 0.15  # of a typical score; it keeps a perceptron's run short
 
 Start = Literal["reference", "zero", "own"]
@@ -35,6 +36,10 @@ class Trial(Struct, frozen=True, eq=False):
     @property
     def signs(self) -> Floats:
         return 2.0 * self.fold.y - 1.0
+
+    @property
+    def width(self) -> int:
+        return int(self.fold.X.shape[1])
 
     def lasting(self, epochs: int) -> "Trial":
         return replace(self, options=replace(self.options, epochs=epochs))
@@ -50,6 +55,13 @@ class Trial(Struct, frozen=True, eq=False):
     def job(self, learner: Learner, **arguments: object) -> Job:
         return Job(learner, arguments, self.fold, self.options, (self.options.seed, 0))
 
+    def is_separable(self) -> bool:
+        """Whether a perceptron soon gets every row right."""
+        start = np.zeros(self.width + 1)
+        stepper = Stepper(Rule("perceptron", "mistake"), self.fold.X, self.signs, start, 1.0)
+        stepper.through(self.lasting(2 + VISITS_TO_SEPARATE // len(self.signs)).orders())
+        return stepper.settled
+
     def separated(self) -> "Trial":
         """Only the rows that the least-squares line gets clearly right."""
         rows = np.column_stack((self.fold.X, np.ones(len(self.signs))))
@@ -60,7 +72,7 @@ class Trial(Struct, frozen=True, eq=False):
 
 def made_up(like: Trial, number: int, rows: int, epochs: int, *, separable: bool) -> Trial:
     """Rows of its width on which no score is near 0 by chance, with a rate of their own."""
-    width, rng = like.fold.X.shape[1], np.random.default_rng((number, rows))
+    width, rng = like.width, np.random.default_rng((number, rows))
     positive = rng.permutation(rows) % 2 == 0
     positive ^= positive[0] != number % 2  # at zero weights, the first label shows the tie
     direction = rng.normal(size=width)
@@ -127,7 +139,7 @@ class Pair:
         """At the end of a small trial; None if it failed there."""
         if trial not in self._seen:
             try:
-                with self.solution.patience():
+                with self.solution.patience(trial.width):
                     self._seen[trial] = Observer(self.student(trial)).after(list(trial.orders()))
             except (Exception, Endless) as error:
                 self._seen[trial] = error
@@ -141,7 +153,7 @@ class Pair:
         if which == "reference":
             return first_weights(reference_job(self.spec, self.learner, trial))
         own = self.own_start(trial) if which == "own" else None
-        return np.zeros(trial.fold.X.shape[1] + 1) if own is None else own
+        return np.zeros(trial.width + 1) if own is None else own
 
     def own_start(self, trial: Trial) -> Floats | None:
         """Its weights after no epoch, rate or row. On other rows, so that no learning counts."""
@@ -153,7 +165,7 @@ class Pair:
                 tries = [[], [rows], *tries] if self.solution.takes_limit else [*tries, [rows]]
             self._starts[trial] = None
             for orders in tries:
-                with suppress(Exception, Endless), self.solution.patience():
+                with suppress(Exception, Endless), self.solution.patience(trial.width):
                     weights = weights_after(job, orders)
                     if weights is not None and np.isfinite(weights).all():
                         self._starts[trial] = np.where(np.abs(weights) < 1e-200, 0.0, weights)

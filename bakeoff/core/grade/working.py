@@ -16,32 +16,32 @@ def working(
     job: Job, rule: Rule | None, rate: float | None, visited: Sequence[Ints]
 ) -> dict[str, str]:
     """For the last row visited. Of a pocket, the running weights are shown."""
-    row = int(visited[-1][-1])
-    x, label = np.append(job.fold.X[row], 1.0), 2.0 * job.fold.y[row] - 1
-    is_batch = rule is not None and rule.batch != 1
-    done = len(visited[-1]) - 1
-    done -= done % (rule.batch or len(job.fold.y)) if rule and is_batch else 0
-    before, after = (_running(job, [*visited[:-1], visited[-1][:n]]) for n in (done, None))
-    change, shown = after - before, [-1, *range(min(len(x) - 1, WEIGHTS_SHOWN))]
-    step, sums = change[-1], {}
-    if is_batch or not np.allclose(change, step * x):
-        rows = visited[-1][done:]
-        sums["rows"] = f"{len(rows)} in this update, the last being row {row + 1}"
-        added = [_number(change[at]) for at in shown]
-    else:
-        score = float(before @ x)
-        terms = [
-            _number(before[-1]),
-            *(f"{_number(before[at])} * {_number(x[at])}" for at in shown[1:]),
-        ]
+    *earlier, order = visited
+    done = len(order) - 1
+    done -= done % (rule.batch or len(job.fold.y)) if rule else 0
+    before, after = (_running(job, [*earlier, order[:length]]) for length in (done, None))
+    rows, change = order[done:], after - before
+    x, label = np.append(job.fold.X[rows[-1]], 1.0), 2.0 * job.fold.y[rows[-1]] - 1
+    shown, sums = [-1, *range(min(len(x) - 1, WEIGHTS_SHOWN))], {}
+    if len(rows) > 1 and rule and rate:
+        scale, count = rule.factor * (rule.rate or rate), len(rows) if rule.mean else 1
+        sums["rows"] = f"{len(rows)}, up to row {rows[-1] + 1}"
+        sums["sums"] = "over those rows, of (label - score) times the weight's input"
+        share = f" / {count}" * rule.mean
+        added = [f"{scale:g} * {_number(change[at] * count / scale)}{share}" for at in shown]
+    elif np.allclose(change, change[-1] * x):
+        score, step = float(before @ x), change[-1]
+        terms = [f"{_number(before[at])} * {_number(x[at])}" for at in shown[1:]]
         terms += ["..."] * (len(shown) < len(x))
-        sums["label"] = f"{label:+g}, of row {row + 1}"
-        sums["score"] = f"{' + '.join(terms)} = {score + 0.0:.6g}"
+        sums["label"] = f"{label:+g}, of row {rows[-1] + 1}"
+        sums["score"] = f"{' + '.join([_number(before[-1]), *terms])} = {_plain(score)}"
         sums["step"] = _step(rule, rate, score, label, step)
         added = [_number(step), *(f"{_number(step)} * {_number(x[at])}" for at in shown[1:])]
+    else:
+        added = [_number(change[at]) for at in shown]
     for at, term in zip(shown, added, strict=True):
         name = f"w{at + 1}" if at >= 0 else "bias"
-        sums[name] = f"{_number(before[at])} + {term} = {_rounded(after[at], before[at]):.6g}"
+        sums[name] = f"{_number(before[at])} + {term} = {_plain(after[at])}"
     return sums
 
 
@@ -73,9 +73,9 @@ def _step(rule: Rule | None, rate: float | None, score: float, label: float, ste
     return f"{factor}rate * (label - {name}) = {numbers}{tail}"
 
 
-def _rounded(value: float, beside: float) -> float:
-    return 0.0 if abs(value) < 1e-12 * abs(beside) else value + 0.0
+def _plain(value: float) -> str:
+    return f"{round(value, 12) + 0.0:.6g}"  # what rounding left of a 0 is shown as 0
 
 
 def _number(value: float) -> str:
-    return f"({value:.6g})" if value < 0 else f"{value + 0.0:.6g}"
+    return f"({text})" if (text := _plain(value)).startswith("-") else text

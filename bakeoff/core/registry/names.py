@@ -49,7 +49,7 @@ NAMES: dict[Role, str] = {
     r"|forward|feedforward|output|query|recall|predecir|prever|predizer|clasificar|classificar",
     "score": r"decisionfunction|netinput",
     # The data
-    "rows": rf"{_TRAIN}(xs?|inputs?|features?|samples?|points?|patterns?|instances|entradas?"
+    "rows": rf"{_TRAIN}(xs?|rows|inputs?|features?|samples?|points?|patterns?|instances|entradas?"
     rf"|amostras|attributes){_TRAIN}(data|set|matrix|mat|arr|array|list|vectors?|vecs|values)?"
     r"|data(x|mat|matrix|arr)",
     "labels": rf"{_TRAIN}(true|class|desired|expected|actual|data)?(ys?|t|d|labels?|targets?"

@@ -5,6 +5,7 @@ import re
 _PYTHON_2_SYNTAX = re.compile(
     r"Missing parentheses in call|multiple exception types must be|parameters cannot be parenth"
 )
+_NUMPY_LACKS = re.compile(r"(?:module 'numpy' has no attribute '|`np\.)(\w+)")
 PYTHON_2_NAMES = {"xrange": "range", "raw_input": "input", "unicode": "str", "long": "int"}
 REMOVED_FROM_NUMPY = {
     **{name: name for name in ("float", "int", "object", "str", "complex")},
@@ -31,8 +32,9 @@ def outdated(error: BaseException) -> str | None:
     name, text = getattr(error, "name", None), str(error)
     if isinstance(error, NameError) and name in PYTHON_2_NAMES:
         return f"{name} is Python 2; Python 3 calls it {PYTHON_2_NAMES[name]}"
-    from_numpy = getattr(getattr(error, "obj", None), "__name__", "") == "numpy"
-    if name in REMOVED_FROM_NUMPY and (from_numpy or isinstance(error, NameError)):
+    if isinstance(error, AttributeError):
+        name = found[1] if (found := _NUMPY_LACKS.match(text)) else None
+    if name in REMOVED_FROM_NUMPY and isinstance(error, AttributeError | NameError):
         return f"np.{name} has been removed from NumPy; write {REMOVED_FROM_NUMPY[name]}"
     if isinstance(error, SyntaxError) and text != syntax_problem(error):
         return None if "Python 2" in text else syntax_problem(error)

@@ -46,7 +46,7 @@ def entry_learner(entry: Entry) -> Learner:
     scorer = next(iter(methods_of(entry.source, "score")), None)
 
     def train(
-        X: Floats, y: Floats, epochs: Epochs, *, rng: np.random.Generator, **given: Any
+        X: Floats, y: Floats, epochs: Epochs, /, *, rng: np.random.Generator, **given: Any
     ) -> Steps:
         rows, seed = next(iter(epochs)), int(rng.integers(2**31))
         arguments = {}

@@ -76,9 +76,17 @@ RIGHT = [
     ("perceptron", edited(CLASS, *NO_RATE), ["no rate"]),
     ("perceptron", edited(CLASS, "self.epochs):", "7):", "epochs", "name"), []),
     ("perceptron", FUNCTION, ["column", "sign rule"]),
-    ("perceptron", edited(FUNCTION, "iter):\n    w = np.zeros(len(X[0]))", "iter, w):"), ["column", "sign rule"]),
+    (
+        "perceptron",
+        edited(FUNCTION, "iter):\n    w = np.zeros(len(X[0]))", "iter, w):"),
+        ["column", "sign rule"],
+    ),
     ("perceptron", UNTIL_RIGHT, ["column", "no limit", "sign rule", "no rate", "first row"]),
-    ("perceptron", edited(UNTIL_RIGHT, "wrong[0]", "np.random.choice(wrong)"), ["column", "no limit", "random", "sign rule", "no rate"]),
+    (
+        "perceptron",
+        edited(UNTIL_RIGHT, "wrong[0]", "np.random.choice(wrong)"),
+        ["column", "no limit", "random", "factor 2", "no rate"],
+    ),
     ("perceptron", ONE_ROW, ["one row a call"]),
     ("perceptron", edited(CLASS, *SHUFFLED, *RANDOM_START), ["start", "random order"]),
     ("adaline", ADALINE, []),
@@ -90,7 +98,7 @@ RIGHT = [
     ("pocket", POCKET, []),
     ("pocket", edited(POCKET, "< fewest", "<= fewest"), ["later"]),
     ("pocket", RANDOM_POCKET, ["random order"]),
-]  # fmt: skip
+]
 WRONG = [
     ("perceptron", edited(CLASS, "b += step", "b = step"), "bias is assigned"),
     ("perceptron", edited(CLASS, "self.b += step", "pass", *ZERO_ONE), "bias is forgotten"),
@@ -104,12 +112,36 @@ WRONG = [
     ("perceptron", edited(FUNCTION, "<= 0", "< 0"), "never move"),
     ("perceptron", edited(FUNCTION, "return w", "b = 0\n    return w, b"), "bias is forgotten"),
     ("perceptron", ADALINE, "before the step"),
-    ("perceptron", POCKET, "No known slip"),
-    ("perceptron", edited(CLASS, "self.predict(x)", "(1 if x @ self.w + self.b >= 0 else -1)", "X @ self.w + self.b", "X @ self.w"), "predict does not"),
+    ("perceptron", POCKET, "a pocket"),
+    (
+        "perceptron",
+        edited(
+            CLASS,
+            "self.predict(x)",
+            "(1 if x @ self.w + self.b >= 0 else -1)",
+            "X @ self.w + self.b",
+            "X @ self.w",
+        ),
+        "predict does not",
+    ),
     ("perceptron", edited(CLASS, *SHUFFLED, "self.b += step", "pass"), "bias is forgotten"),
-    ("perceptron", edited(CLASS, "        for _", "        np.random.shuffle(X)\n        for _"), "No known slip"),
+    (
+        "perceptron",
+        edited(CLASS, "        for _", "        np.random.shuffle(X)\n        for _"),
+        "No known slip",
+    ),
     ("perceptron", edited(CLASS, *SHUFFLED, "range(self.epochs)", "range(1)"), "does not converge"),
-    ("perceptron", edited(FUNCTION, "zip(X, y)", "np.random.permutation(np.array([*zip(X, y)], object))", "<= 0", "<= 1"), "No known slip"),
+    (
+        "perceptron",
+        edited(
+            FUNCTION,
+            "zip(X, y)",
+            "np.random.permutation(np.array([*zip(X, y)], object))",
+            "<= 0",
+            "<= 1",
+        ),
+        "Every row",
+    ),
     ("adaline", CLASS, "after the step"),
     ("adaline", edited(ADALINE, "1, -1)", "1, 0)"), "predict does not"),
     ("adaline", edited(ADALINE, *SHUFFLED, "len(y))", "len(y))[1:]"), "No known slip"),
@@ -119,7 +151,7 @@ WRONG = [
     ("pocket", edited(RANDOM_POCKET, "w.copy()", "w"), "aliases"),
     ("pocket", edited(RANDOM_POCKET, *FROM_POCKET), "from the pocket"),
     ("pocket", edited(RANDOM_POCKET, "< fewest", "== 0"), "better weights"),
-]  # fmt: skip
+]
 
 
 @pytest.mark.parametrize(("kind", "source", "words"), RIGHT, ids=range(len(RIGHT)))

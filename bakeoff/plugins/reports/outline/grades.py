@@ -21,7 +21,7 @@ def sheet(document: Document) -> Iterator[Block]:
     rows = [_row(submission) for submission in submissions]
     header = [key for key in rows[0] if any(row[key] != ABSENT for row in rows)] if rows else []
     cells = [[row[key] for key in header] for row in rows]
-    yield TextTable(header, cells, optional=("compared", "dataset", "row", "epoch"))
+    yield TextTable(header, cells, optional=("dataset", "row", "epoch"))
     tally = Counter(submission.verdict for submission in submissions)
     yield Paragraph(", ".join(f"{verdict}: {n:,}" for verdict, n in tally.items()), "verdict")
     for each in submissions:
@@ -54,7 +54,6 @@ def _row(submission: Submission) -> dict[str, str]:
         "dataset": submission.dataset or ABSENT,
         "epoch": count(where.epoch if where else None),
         "row": count(where.row if where else None),
-        "compared": (submission.compared or ABSENT).partition(" in any order")[0],
     }
 
 
@@ -66,6 +65,8 @@ def summary(submission: Submission) -> Iterator[Block]:
         is_right = submission.verdict in PASSING
         yield Paragraph(f"It {'is right, in' if is_right else 'also has'} another convention:")
         yield from (Paragraph(words, "note") for words in submission.differences)
+    if (submission.compared or "").startswith("predictions"):
+        yield Paragraph("It hides its weights, so its predictions are compared.")
     if submission.compared and not submission.compared.startswith(("weights", "predictions")):
         yield Paragraph(
             f"It cannot be followed step by step, so it is judged by {submission.compared}."
@@ -75,15 +76,17 @@ def summary(submission: Submission) -> Iterator[Block]:
 def finding(found: Judgement, *, worked: bool = True) -> Iterator[Block]:
     """What happened on one dataset."""
     if found.reason:
-        yield Paragraph(" ".join(found.reason.split()))
+        is_general = found.verdict in PASSING or not found.dataset
+        text = " ".join(found.reason.split())
+        yield Paragraph(text if is_general else f"On {found.dataset}: {text}")
     where, expected, actual = found.first_difference, found.expected, found.actual
     if not (where and worked):
         return
     place = (
         f"epoch {where.epoch}, row {where.row}" if where.row else f"the end of epoch {where.epoch}"
     )
-    sums = ", where the update should be" if found.working else ""
-    yield Paragraph(f"On {found.dataset}, it first differs at {place}{sums}:")
+    sums = f", where the {'update should be' if found.verdict == 'differs' else 'reference has'}"
+    yield Paragraph(f"On {found.dataset}, it first differs at {place}{sums * bool(found.working)}:")
     if found.working:
         yield equations(found.working)
     if expected and actual:
