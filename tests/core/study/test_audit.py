@@ -52,6 +52,8 @@ NAMINGS = {
     "recording": lambda n, i: f"S{n:02}_{i + 1}",
     "file": lambda n, i: f"data/s{n}/take-{i // 2}-{i % 2}.wav",
     "trial": lambda n, i: f"S{n}T{i}",
+    "song": lambda n, i: f"{8 * n + i:04}_bird{n}",
+    "scan": lambda n, i: f"IMG_{8 * n + i:04}_P{n}_left.png",
 }
 
 
@@ -109,6 +111,7 @@ def test_a_few_patients_are_not_the_label_under_other_names():
         ("id", lambda i, _: f"CUST-{i:05}"),
         ("id", lambda i, _: f"{2000 + i % 20}-{i:04}"),
         ("id", lambda i, label: f"{'cat' if label else 'dog'}_{i}.jpg"),
+        ("id", lambda i, label: f"{i}_{i % 30}_{'cat' if label else 'dog'}.jpg"),
         ("device", lambda i, _: ["phone", "tablet", "desktop"][i % 3]),
         ("patient", lambda i, _: i % 2),
         ("child_num", lambda i, _: max(i % 20 - 16, 0)),
@@ -293,6 +296,14 @@ def test_a_shuffled_log_is_put_in_order(written):
     assert_choice_repeats(table, found)
 
 
+@pytest.mark.parametrize(
+    ("name", "step", "written"), [("month", "MS", "%Y-%m"), ("week", "7D", "%G-W%V")]
+)
+def test_the_year_of_a_month_or_week_is_no_subject(name, step, written):
+    table = log(**{name: pd.date_range("1930-01-01", periods=1000, freq=step).strftime(written)})
+    assert audited(table).choice == {"time": name}
+
+
 def test_day_first_dates_that_could_be_month_first():
     days = [f"{day:02}/{month:02}/2024" for month in (3, 4) for day in range(1, 13)]
     assert (np.diff(audited(noise(24, when=days), time="when").data.time) > 0).all()
@@ -306,7 +317,13 @@ def test_a_date_and_a_time_in_two_columns():
 
 
 @pytest.mark.parametrize(
-    "times", [{"timestamp": 1.7e9 + 60 * np.arange(1000)}, {"Year": 1970 + np.arange(1000) // 25}]
+    "times",
+    [
+        {"timestamp": 1.7e9 + 60 * np.arange(1000)},
+        {"created_at": 1.7e9 + 60 * np.arange(1000)},
+        {"log_time": 0.5 * np.arange(1000)},
+        {"Year": 1970 + np.arange(1000) // 25},
+    ],
 )
 def test_numbers_that_are_times(times):
     table = log(**times)

@@ -12,6 +12,8 @@ STEMS = (
     rf".+(?={_MARK})",
     r".*\d(?= ?[^\W\d]+ ?\d*(?:\.\w+)?$)",
 )
+# Where a counter comes first, a later field may name the subject: P7 in IMG_0042_P7_left.png.
+FIELDS = tuple(rf"(?:{_FIELD}){{{before}}}({_FIELD})" for before in (1, 2, 3))
 
 
 def has_stems(ids: Texts) -> bool:
@@ -25,4 +27,4 @@ def stems_of(ids: Texts, pattern: str) -> Texts:
     """Each identifier's stem. One that has none stands for itself."""
     match = re.compile(pattern).match
     words = map(ids.spellings.__getitem__, ids.codes.tolist())
-    return Texts.of(found[0] if (found := match(word)) else word for word in words)
+    return Texts.of(found[found.re.groups] if (found := match(word)) else word for word in words)

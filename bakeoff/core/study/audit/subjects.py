@@ -17,7 +17,6 @@ from bakeoff.core.study.audit.columns import (
     column_of,
     distinct,
     firsts,
-    holds_dates,
     is_whole,
     keeping_labels,
     may_name,
@@ -28,9 +27,10 @@ from bakeoff.core.study.audit.columns import (
 )
 from bakeoff.core.study.audit.grouping import Subjects
 from bakeoff.core.study.audit.hashes import hashes
-from bakeoff.core.study.audit.names import Naming, may_count_time, means_time, naming_of
+from bakeoff.core.study.audit.names import Naming, naming_of
 from bakeoff.core.study.audit.neighbours import share_alike
-from bakeoff.core.study.audit.stems import STEMS, has_stems, stems_of
+from bakeoff.core.study.audit.stems import FIELDS, STEMS, has_stems, stems_of
+from bakeoff.core.study.audit.times import may_be_time
 
 MANY = 10
 FEWEST_STEMS = 5
@@ -96,12 +96,12 @@ def _has_digits(column: Column) -> bool:
 def _stem(data: Dataset, name: str, rows: Ints) -> str | None:
     """The shortest stem whose rows keep one label, or are alike."""
     column = column_of(data, name)
-    if not isinstance(column, Texts) or not has_stems(column) or holds_dates(column):
+    if not isinstance(column, Texts) or not has_stems(column) or may_be_time(name, column):
         return None
     if repeats(column) >= REPEATED:
         return None
     sample, groups, tried = column[rows], np.zeros(len(data.y), dtype=np.int64), set()
-    for stem in STEMS:
+    for stem in (*STEMS, *FIELDS):
         codes = groups[rows] = stems_of(sample, stem).codes
         count = codes.max() + 1
         if count in tried or count < max(FEWEST_STEMS, 2 * len(data.schema.classes)):
@@ -122,9 +122,7 @@ def _by_label(data: Dataset, rows: Ints) -> Subjects | None:
     ):
         column = column_of(data, name)
         is_text = isinstance(column, Texts)
-        if means_time(name) or may_count_time(name) or holds_dates(column):
-            continue
-        if not may_name(column[rows]) or repeats(column[rows]) == 0:
+        if may_be_time(name, column) or not may_name(column[rows]) or repeats(column[rows]) == 0:
             continue
         codes = codes_of(column[rows], data)
         if distinct(codes) <= MANY or not _keeps_label(codes, y, tries):

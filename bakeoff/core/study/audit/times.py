@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from bakeoff.core.data.dataset import Dataset
-from bakeoff.core.data.table import Texts
+from bakeoff.core.data.table import Column, Texts
 from bakeoff.core.numeric.arrays import Floats, Ints
 from bakeoff.core.study.audit.columns import column_of, distinct, holds_dates, other_columns
 from bakeoff.core.study.audit.dates import is_time_of_day, seconds
@@ -15,6 +15,10 @@ from bakeoff.core.study.audit.neighbours import are_near_copies
 FEWEST_MOMENTS = 6
 MOST_TRIED = 3
 MOST_NAMES = 200  # a wide table has its time among the first or the last columns
+
+
+def may_be_time(name: str, column: Column | None) -> bool:
+    return means_time(name) or may_count_time(name) or holds_dates(column)
 
 
 def moments_in(data: Dataset, name: str) -> Floats:
@@ -69,6 +73,5 @@ def _candidates(data: Dataset) -> Iterator[tuple[str, bool]]:
         [*list(others)[:MOST_NAMES], *(feature.name for feature in ends if not feature.text)]
     )
     for name in names:
-        is_timed = means_time(name) or may_count_time(name) or holds_dates(others.get(name))
-        if is_timed and name not in dated and not means_birth(name):
+        if may_be_time(name, others.get(name)) and name not in dated and not means_birth(name):
             yield name, False
