@@ -43,6 +43,7 @@ from bakeoff.core.results.options import (
 )
 from bakeoff.core.results.overwriting import check_outputs, check_replaceable
 from bakeoff.core.results.storage import write_atomically
+from bakeoff.plugins.reports.outline.data import reading_notes
 from bakeoff.plugins.reports.progress import progress_bar
 from bakeoff.plugins.reports.terminal import show, show_blocks
 from bakeoff.plugins.reports.text import printable
@@ -346,13 +347,14 @@ def _report(
         outputs = Outputs.of(session)
         report, document = outputs.shown, _made(make, session)
         interrupted = session.workers.cancel.is_set()
-        text = None if report.name == "terminal" else report.render(document)
     try:
-        if text is None:
+        if report.name == "terminal":
             show(document)
         else:
+            with redirect_stdout(sys.stderr):
+                text = report.render(document)
             _emit(text)
-    finally:  # a closed pipe must not cost the files
+    finally:  # a closed pipe or Ctrl-C must not cost the files
         with redirect_stdout(sys.stderr):
             if written := outputs.write(document):
                 _say(f"Wrote {joined(written)}")
@@ -384,17 +386,22 @@ def _ask_for_label(doubt: UndecidedLabel) -> str:
     _say("Which column is the label, the one to predict?")
     for number, name in enumerate(names, 1):
         _say(f"  {number}  {name}  ({doubt.descriptions[name]})"[:200])
-    answer = str(typer.prompt("Its number here, or any column's name", default="1", err=True))
     numbered = {str(number): name for number, name in enumerate(names, 1)}
-    return numbered.get(answer.strip(), answer.strip())
+    while True:
+        answer = str(typer.prompt("Its number here, or any column's name", "1", err=True)).strip()
+        if answer in numbered or not answer.isdecimal():  # --target would count the file's columns
+            return numbered.get(answer, answer)
+        _say(f"Choose from 1 to {len(names)}.")
 
 
 def _say_guesses(document: Document) -> None:
     for data in document.datasets if document.kind != "grade" else ():
-        positive = f"; the positive class is {data.positive}" if data.positive else ""
-        label = f"{data.name}: the label is {data.target}{positive}."
-        dropped = [f"Dropped {column}: {reason}." for column, reason in data.dropped.items()]
-        _say(" ".join([label, *dropped, *data.notes, *data.findings]))
+        found = " ".join(data.findings)
+        dropped = {name: why for name, why in data.dropped.items() if f"'{name}'" not in found}
+        label = [] if document.settings.target else [f"The label is {data.target}."]
+        notes = [note.text for note in reading_notes(replace(data, dropped=dropped))]
+        for line in (*label, *notes, *data.findings):
+            _say(f"{data.name}: {line}")
     for note in (*document.notes, *document.unread.values()):
         _say(note)
 

@@ -1,14 +1,18 @@
 """Refusals, saved files, start-up and installation."""
 
+import io
 import json
 import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from support.running import ROOT, document, refusal, row, run
+
+from bakeoff import cli
 
 SAVED = ROOT / "tests" / "saved"
 
@@ -120,3 +124,23 @@ def test_a_built_wheel_runs_from_elsewhere_without_a_writable_cache():
     env = {"PYTHONPATH": "site", "HOME": "home", "XDG_CACHE_HOME": "home"}
     assert row(document("compare iris -l perceptron", env=env), "perceptron")["rank"] == 1
     assert "Wrote" in run("new fresh", env=env).stdout
+
+
+def test_beside_a_csv_each_guess_is_said_once():
+    rows = "".join(f"{n % 7},{'abcdef'[n % 6]},{'yes' if n % 7 > 3 else 'no'}\n" for n in range(60))
+    Path("shops.csv").write_text("visits,shop,label\n" + rows)
+    command = "compare shops.csv --groups shop --repeats 1 --format csv"
+    guessed, named = run(command).stderr, run(command + " --target label").stderr
+    assert "The label is label" in guessed and "The label" not in named
+    assert named.replace("shops.csv", "").count("shop") == 1
+
+
+def test_a_study_names_an_unread_file_once():
+    Path("broken.csv").write_bytes(b"\0\1\2")
+    assert run("compare iris broken.csv --repeats 1", status=1).stdout.count("! broken.csv is") == 1
+
+
+def test_the_label_prompt_asks_again_after_a_number_that_it_did_not_offer(monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("3\n2\n"))
+    doubt = SimpleNamespace(candidates=["a", "b"], descriptions={"a": "", "b": ""})
+    assert cli._ask_for_label(doubt) == "b"

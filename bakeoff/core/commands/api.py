@@ -1,8 +1,9 @@
 """The commands for Python callers. Each takes the command's own path, with objects for names."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from inspect import signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
@@ -32,6 +33,12 @@ from bakeoff.core.results.storage import kind_of
 
 if TYPE_CHECKING:
     from bakeoff.core.commands.model import TrainedModel
+
+OF_SCORES = {
+    "roc_auc_score": "roc_auc",
+    "average_precision_score": "average_precision",
+    "log_loss": "log_loss",
+}
 
 
 def compare(
@@ -126,7 +133,11 @@ def _opened(
     flags["learners"] = [thing for _, thing in objects.learners if isinstance(thing, str)]
     objects.executor = flags.pop("executor", None)
     if callable(flags.get("metric")):
-        objects.metric = flags.pop("metric")
+        metric = _metric(flags.pop("metric"))
+        if isinstance(metric, str):
+            flags["metric"] = metric
+        else:
+            objects.metric = metric
     if hasattr(flags.get("cv"), "get_n_splits"):
         if others := flags.keys() & {"repeats", "test_size", "test", "train_only"}:
             raise InputError(f"a splitter decides every split, so it cannot go with {min(others)}")
@@ -134,13 +145,32 @@ def _opened(
     if not isinstance(flags.get("groups", ""), str | int):
         objects.groups = flags.pop("groups")
     if not isinstance(flags.get("time", ""), str | int):
-        raise InputError("time takes a column's name; put the times in the data")
+        raise InputError(
+            "time takes a column's name, not values: add them to the frame, as in "
+            "compare(frame.assign(day=days), time='day')"
+        )
     if not _is_name(flags.get("test", "")):
         test = flags.pop("test")
         objects.test = table_from("the test rows", *(test if isinstance(test, tuple) else [test]))
     with open_session(flags) as session:
         session.objects = objects
         yield session, Outputs.of(session)
+
+
+def _metric(function: Callable[..., Any]) -> str | Callable[..., Any]:
+    """A function gets predicted labels, which scikit-learn's would take for scores in silence."""
+    plain = getattr(function, "func", function)
+    if not getattr(plain, "__module__", "").startswith("sklearn.metrics"):
+        return function
+    name, wanted = getattr(plain, "__name__", "a scorer"), list(signature(plain).parameters)
+    if name in OF_SCORES and plain is function:
+        return OF_SCORES[name]
+    if name in OF_SCORES or wanted[1] not in ("y_pred", "y2"):
+        raise InputError(
+            f"metric takes a function of the true and the predicted labels, which {name} is not; "
+            f"for scores or probabilities, name one of {', '.join(OF_SCORES.values())}"
+        )
+    return function
 
 
 def _is_name(thing: object) -> bool:

@@ -36,9 +36,10 @@ def compare(session: Session, on_heat: Callable[[Heat], None] | None = None) -> 
     if len(supplies) == 1:
         session.spell_out(document, last.contest.choice)
     if not given and metric != "accuracy":
+        where = " of a dataset" if len(supplies) > 1 else ""
         document.notes.append(
-            f"One class has {LOPSIDED:.0%} or more of the rows, so balanced accuracy ranks the "
-            "learners; --metric chooses another."
+            f"One class has {LOPSIDED:.0%} or more of the rows{where}, so balanced accuracy ranks "
+            "the learners; --metric chooses another."
         )
     document.advice = _advice(session, document, specs)
     return session.finished(document)
@@ -118,6 +119,6 @@ def _advice(session: Session, document: Document, specs: Sequence[LearnerSpec]) 
     if [spec.label for spec in specs] == [*DEFAULT_LEARNERS, BASELINE]:
         return ["These draw straight boundaries; -l strong adds forests, boosting and more."]
     is_worth_keeping = any(p.b == BASELINE and p.better == p.a for p in document.comparisons)
-    if is_worth_keeping and len(document.datasets) == 1 and not session.destination.save:
+    if is_worth_keeping and session.turn[1] == 1 and not session.destination.save:
         return ["--save winner.model keeps the winner, for `bakeoff predict`."]
     return []

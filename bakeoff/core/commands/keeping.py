@@ -2,6 +2,7 @@
 
 from bakeoff.core.commands.heat import Heat
 from bakeoff.core.commands.session import Session
+from bakeoff.core.contract.errors import joined
 from bakeoff.core.results.storage import write_atomically
 from bakeoff.core.study.race import Extras, Race
 from bakeoff.core.study.tally import Tally
@@ -19,12 +20,12 @@ def save_model(session: Session, tally: Tally, path: str) -> list[str]:
     outcome, label = tally.outcomes.get(0), tally.spec.label
     if not (outcome and outcome.saved):
         why = tally.failure.reason if tally.failure else outcome and outcome.diverged
-        return [f"{path} was not written, as {label} has no model to save: {why}."]
+        return [f"{path} was not written: {why}."]
     from bakeoff.core.fit.saving import disclosures
 
     write_atomically(path, outcome.saved)
     session.saved = True
-    tuned = "".join(f", with {key}={value}" for key, value in (outcome.chosen or {}).items())
+    tuned = f" with {joined([*map('='.join, outcome.chosen.items())])}" if outcome.chosen else ""
     return [
         f"{label}, trained on all rows{tuned}, is saved in {path}.",
         *disclosures(outcome.saved),

@@ -2,6 +2,7 @@
 
 import os
 import re
+import reprlib
 import shlex
 from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeVar, get_args
@@ -126,7 +127,7 @@ def checked(values: Mapping[str, Any], settings: type[Settings]) -> Settings:
         f"{word} {b:,.12g}" for word, b in bounds.items() if b is not None and b < 1e99
     )
     wanted = f"{nouns.get(type(info).__name__, 'text')} {limits}".strip()
-    raise InputError(f"{flag(name)} must be {wanted}, not {values[name]!r}")
+    raise InputError(f"{flag(name)} must be {wanted}, not {reprlib.repr(values[name])}")
 
 
 def command_for(kind: Kind, options: Options) -> list[str]:

@@ -7,7 +7,7 @@ import threading
 import uuid
 import warnings
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -87,6 +87,8 @@ class Remote:
         except Exception as error:
             if type(error).__name__ == "KilledWorker":
                 return Failure("crashed", "each worker that ran it died")
+            if isinstance(error, CancelledError):
+                raise ClusterLost("the cluster stopped before its tasks were done") from None
             cause = " ".join(f"{type(error).__name__}: {error}".split())[:200]
             hint = "; install bakeoff on its workers" if isinstance(error, ImportError) else ""
             raise ClusterLost(f"the cluster failed ({cause}){hint}") from None

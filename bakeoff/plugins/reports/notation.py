@@ -1,6 +1,7 @@
 """How numbers and metrics are written for people."""
 
 from bakeoff.core.results.document import Series, Spread
+from bakeoff.core.stats import metrics
 from bakeoff.core.stats.metrics import is_share, title
 
 ABSENT = "-"
@@ -26,13 +27,7 @@ def count(value: float | None) -> str:
 
 
 def percent(share: float | None) -> str:
-    """One decimal, or as many as keep a few wrong rows from reading as none."""
-    if share is None:
-        return ABSENT
-    decimals = 1
-    while 1e-9 < min(share, 1 - share) < 0.005 / 10**decimals:
-        decimals += 1
-    return f"{share:.{decimals}%}"
+    return ABSENT if share is None else metrics.percent(share)
 
 
 def score(metric: str, value: float | None) -> str:

@@ -15,7 +15,14 @@ from scipy.special import expit
 from sklearn.datasets import load_iris
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import cohen_kappa_score, make_scorer
+from sklearn.metrics import (
+    average_precision_score,
+    brier_score_loss,
+    cohen_kappa_score,
+    log_loss,
+    make_scorer,
+    roc_auc_score,
+)
 from sklearn.model_selection import (
     GridSearchCV,
     GroupKFold,
@@ -133,6 +140,28 @@ def test_logistic_gives_probabilities_and_the_perceptron_none():
     model = Classifier("logistic").fit(X, y == 2)
     assert model.predict_proba(X)[:, 1] == pytest.approx(expit(model.decision_function(X)))
     assert not hasattr(Classifier("perceptron"), "predict_proba")
+
+
+@pytest.mark.parametrize("metric", [roc_auc_score, average_precision_score, log_loss])
+def test_a_metric_of_scores_is_not_given_labels(metric):
+    rows, labels = load_iris(return_X_y=True)
+    rows, labels, folds = rows[50:, :2], labels[50:] - 1, KFold(2, shuffle=True, random_state=1)
+    result = bakeoff.compare(rows, labels, learners=GaussianNB(), cv=folds, metric=metric)
+    scorer = make_scorer(metric, response_method="predict_proba")
+    expected = cross_val_score(GaussianNB(), rows, labels, cv=folds, scoring=scorer).mean()
+    found = row(result, "GaussianNB")["metrics"][result.document.metric]["mean"]
+    assert found == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize("metric", [brier_score_loss, make_scorer(cohen_kappa_score)])
+def test_a_metric_that_cannot_take_labels_is_refused(metric):
+    with pytest.raises(bakeoff.InputError, match="true and the predicted labels"):
+        bakeoff.compare(X, y, metric=metric)
+
+
+def test_a_refusal_does_not_print_a_long_value_whole():
+    with pytest.raises(bakeoff.InputError, match=r"^--cv must be .{,80}$"):
+        bakeoff.compare(X, y, cv=list(range(1000)))
 
 
 def test_a_splitter_and_a_metric_are_scikit_learns():

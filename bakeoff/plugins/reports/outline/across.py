@@ -32,7 +32,8 @@ def datasets(document: Document, *, detailed: bool) -> Iterator[Block]:
         yield from _large_study(sections(document), detailed)
     if document.unread:
         yield Heading(f"{counted(len(document.unread), 'file')} could not be read")
-        yield from attributed(document.unread.items(), "problem")
+        said = (why if name in why else f"{name}: {why}" for name, why in document.unread.items())
+        yield from capped(said, "problem")
     if document.notes and not (len(document.datasets) == 1 and document.results):
         yield Heading("Notes")
         yield from capped(document.notes)
