@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bakeoff.core.commands.session import Session
 from bakeoff.core.contract.errors import InputError, counted
@@ -35,7 +36,8 @@ def predict(
     session: Session, model_path: str, keep: Sequence[str] = (), trust: bool = False
 ) -> Predictions:
     fitted, options = read_model(model_path, trust), session.options
-    table = open_table(options.data[0], options, session.registry, fitted.schema, every_row=True)
+    reading = replace(options, categorical=tuple(keep))  # a large file keeps their spelling
+    table = open_table(options.data[0], reading, session.registry, fitted.schema, every_row=True)
     kept = dict(cells_as_written(table, reference) for reference in keep)
     predictions = predictions_for(table, fitted, options)
     predictions.kept = kept

@@ -29,6 +29,8 @@ HINTS = re.compile(
     r"type|kind|category|status|result|response|decision|choice|default|risk|quality"
     r"|died|dead|survive|exited|approved|purchased?"
 )
+# These say when, where or in which part a row was recorded; being last does not make one the label.
+CIRCUMSTANCES = re.compile(r"year|month|day|city|country|site|batch|fold|split|subset")
 SURE, LIKELY, DOUBTFUL, HINT, IN_FILE_NAME = 12, 9, 6, 2, 4
 NAMES = ((SURE_NAMES, SURE), (DOUBTFUL_NAMES, DOUBTFUL), (LIKELY_NAMES, LIKELY), (HINTS, HINT))
 LAST, AT_AN_END = 5, 1
@@ -128,7 +130,7 @@ def _claims(table: Table, columns: list[Values]) -> list[Claim]:
         if not (fits or by_name >= DOUBTFUL or (column is last and _is_odd(column, is_usable))):
             continue
         place = AT_AN_END if column is first or column is last else 0
-        if fits and column is last:
+        if fits and column is last and not CIRCUMSTANCES.fullmatch(name):
             is_coordinate = has_x and name == "y" and not column.is_words and len(filled) > 2
             # Without a header, only the first column can be as likely as the last.
             is_count = (table.named or any(c.place for c in claims)) and _looks_like_count(column)

@@ -13,8 +13,9 @@ from bakeoff.core.results.storage import HEAD_BYTES, kind_of, write_draft
 
 # Data comes with these extensions too. This is how bakeoff's own such files begin.
 OWN_BEGINNINGS = {
-    ".csv": r"dataset,(learner,status|column,role),|epoch,row,score,label,"
-    r"|(.*,)?file,(.*,)?verdict,|row,(.*,)?prediction\b",
+    ".csv": r"dataset,(learner,status,rank|column,role,missing),|epoch,row,score,label,"
+    r"|(student,id,late,.*,)?file,verdict,.*,expected,actual,compared,reason(,same_as)?\r?\n"
+    r'|row,(.*,)?prediction,score(,p\([^,]*\)|,"p\(.*\)")*\r?\n',
     ".txt": r"(?s).*(: [\d,]+ rows?, [\d,]+ features?,| submissions? against )",
     ".json": r'\{\s*"(score|tests|output)":(?s:.*)"max_score":',  # Gradescope's
 }

@@ -18,6 +18,7 @@ from bakeoff.plugins.formats.rows import COMMENT, Row, is_total, is_word
 NO_MARK = "\x01"  # a decimal mark that no number has
 WORD = "x"
 WIDE = 100  # columns; naming the type of one makes pandas convert each on its own
+FEW_LINES = 50  # pandas pays more for a column than this many of its cells cost to read in Python
 
 
 class BlockReader:
@@ -45,6 +46,8 @@ class BlockReader:
         """None for a passage that has to be read row by row."""
         separator, text = self.dialect.separator, self.dialect.evened(passage.text)
         if not separator.isascii() or separator.isalnum() or "\0" in text or not text:
+            return None
+        if self.kinds.width >= WIDE and text.count("\n") < FEW_LINES:
             return None
         data = text.encode(errors="replace")
         for gaps in self.gap_lists:

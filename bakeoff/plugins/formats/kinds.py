@@ -75,9 +75,6 @@ def _possible_classes(source: Source, names: list[str], repeating: set[int]) -> 
     wanted = {folded(name.replace("_", " ")).removeprefix("column ") for name in given if name}
     plain_names = [folded(name.replace("_", " ")) for name in names]
     named = {at for at, name in enumerate(plain_names) if wanted & {name, str(at + 1)}}
-    if source.every_row and like and like.named and any(names):  # they may be carried through
-        features = {folded(feature.name.replace("_", " ")) for feature in like.features}
-        named |= {at for at, name in enumerate(plain_names) if name not in features}
     if len(repeating) <= FEW_COLUMNS:
         return named | repeating
     return named | {

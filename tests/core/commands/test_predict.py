@@ -109,3 +109,10 @@ def test_python_says_what_it_cannot_do():
     Path("new.csv").write_text("age,income\n20,1000\n,\n70,5000\n")
     with pytest.warns(UserWarning, match="No prediction for 1 row"):
         assert model.predict("new.csv").tolist() == ["no", None, "yes"]
+
+
+def test_a_kept_feature_of_a_large_file_keeps_its_spelling():
+    bakeoff.train(incomes(), learner="adaline").save("m.model")
+    spelt = [f"{1000 + row % 4000}.50" for row in range(3000)]
+    text = "age,income,padding\n" + "".join(f"30,{each},{'x' * 400}\n" for each in spelt)
+    assert [answer["income"] for answer in records(written(text, ["income"]))] == spelt

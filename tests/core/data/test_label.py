@@ -77,6 +77,8 @@ def test_the_files_name_counts():
         ({"type": YES, "cap": THREE, "habitat": COLOUR}, ["type", "habitat", "cap"]),
         ({"size": SIZE, "default": TWO, "job": COLOUR}, ["default", "job"]),
         ({"size": SIZE, "left": YES, "years": COUNT}, ["left", "years"]),
+        ({"breed": COLOUR, "size": SIZE, "Year": 2007 + THREE}, ["breed", "Year"]),
+        ({"size": SIZE, "ill": TWO, "fold": ROWS % 5}, ["ill", "fold"]),
         ({"sex": TWO, "size": SIZE, "tint": [*COLOUR[1:], None]}, ["sex", "tint"]),
         ({"sex": TWO, "rooms": THREE, "price": SIZE}, ["sex", "rooms"]),
         ({"sex": TWO, "size": SIZE, "sold": np.ones(N)}, ["sex", "sold"]),

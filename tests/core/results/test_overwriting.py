@@ -9,6 +9,8 @@ import pytest
 from support.running import BAKEOFF, document, refusal, run
 
 import bakeoff
+from bakeoff.core.results.overwriting import check_replaceable
+from bakeoff.plugins.reports import gradebook
 
 ROWS = "a,label\n" + "".join(f"{i % 7}.5,{i % 2}\n" for i in range(20))
 
@@ -23,6 +25,30 @@ def test_a_file_of_anothers_is_replaced_only_by_force(name):
     bakeoff.compare(out=name, force=True)
     bakeoff.compare(out=name).save(name)
     assert "perceptron" in Path(name).read_text()
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["file,size,verdict,judge", "row,site,prediction,truth", "row,prediction,score,checked by"],
+)
+def test_a_table_that_only_resembles_ours_is_kept(header):
+    Path("mine.csv").write_text(f"{header}\n1,2,3,4\n")
+    with pytest.raises(bakeoff.InputError, match="--force"):
+        check_replaceable(Path("mine.csv"), "predictions", force=False)
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "row,prediction,score",
+        'row,id,prediction,score,p(no),"p(yes, surely)",p((other))',
+        "file,verdict,dataset,epoch,row,expected,actual,compared,reason",
+        ",".join(gradebook.HEADER),
+    ],
+)
+def test_predictions_and_grades_are_known_again(header):
+    Path("ours.csv").write_text(f"{header}\n")
+    check_replaceable(Path("ours.csv"), "result", force=False)
 
 
 def test_a_model_and_a_result_do_not_replace_each_other():
