@@ -79,6 +79,7 @@ def _slip(name: str, words: str, kinds: tuple[str, ...] = ALL) -> Slip:
 
 
 _ASSIGNED = "The bias is assigned, not added to: b = step should be b += step."
+_WEIGHTS_ASSIGNED = "The weights are assigned, not added to: = should be +=."
 _AFTER_STEP = (
     "The error is taken after the step function, which makes a perceptron. Adaline's error is "
     "the label less the score itself."
@@ -92,7 +93,8 @@ SLIPS = [
     _slip("bias rate", "The bias is updated without the rate."),
     _slip("bias unused", "The bias is updated, but left out of the score."),
     _slip("sign", "The sign of the update is flipped: the error is the label less the output."),
-    _slip("weights assigned", "The weights are assigned, not added to: = should be +=."),
+    _slip("weights assigned", _WEIGHTS_ASSIGNED),
+    _slip("weights reset", _WEIGHTS_ASSIGNED, STEPPED),
     _slip("no input", "The weights' update is not multiplied by the row's inputs."),
     _slip("always", "Every row moves the weights by its label, whatever the output."),
     _slip("one short", "It stops one epoch short of its limit."),

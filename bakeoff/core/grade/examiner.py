@@ -23,6 +23,7 @@ from bakeoff.core.registry.workers import Workers
 from bakeoff.core.results.grades import PASSING, Judgement, Submission
 
 ADAPTER = "bakeoff_adapter.py"
+SLOW = "It ran out of time on made-up rows, so its convention is not known."
 PROBES = "made-up rows"
 
 
@@ -73,7 +74,9 @@ class Examiner(Struct):
         if isinstance(found, Failure) and (found.status != "timeout" or found == NEVER_STOPS):
             return self._failed(hand_in, file, found)
         # What hangs on the made-up rows may still earn points on some data.
-        identity = Identity(Handling(), None, "reference") if isinstance(found, Failure) else found
+        identity = (
+            Identity(Handling(), None, "reference", SLOW) if isinstance(found, Failure) else found
+        )
         checks = list[Judgement]()
         for each in self._checks(address, case, identity):
             if isinstance(found, Failure) and not checks and each.verdict == "timeout":

@@ -12,6 +12,7 @@ from bakeoff.core.numeric.arrays import Floats, Ints
 
 FOREVER = 20_000  # epochs, for a loop that ends only when no row is wrong
 UNTIL_SETTLED = -1  # as a length: however many epochs its loss takes to settle
+RESETS = ("bias reset", "weights reset")  # assigned at every row, right or wrong
 
 
 class Rule(Struct, frozen=True):
@@ -65,7 +66,7 @@ class Rule(Struct, frozen=True):
                 after[-1] = w[-1] - step
             case "bias rate":
                 after[-1] = w[-1] + step / rate
-            case "weights assigned":
+            case "weights assigned" | "weights reset":
                 after[:-1] = change[:-1]
             case "no input":
                 after = w + step
@@ -118,13 +119,13 @@ class Stepper:
             any(self._learn([i]) for i in ahead[: 1 if rule.unit == "visits" else None])
         if rule.kind == "pocket" and not rule.each_update:
             self._offer()
-        self.settled = not self.trace and rule.unit != "visits" and rule.slip != "bias reset"
+        self.settled = not self.trace and rule.unit != "visits" and rule.slip not in RESETS
 
     def _learn(self, rows: list[int]) -> bool:
         rule, X, i = self.rule, self.X, rows[-1]
         self.visits += len(rows)
         steps = [rule.step(self.w, X[row], self.y[row], self.rate) for row in rows]
-        if self.updates == rule.most_updates or not (any(steps) or rule.slip == "bias reset"):
+        if self.updates == rule.most_updates or not (any(steps) or rule.slip in RESETS):
             return False
         change = steps[0] * X[i] if len(rows) == 1 else steps @ X[rows] / len(rows) ** rule.mean
         self.w = rule.moved(self.w, change, self.rate)

@@ -60,11 +60,11 @@ NAMES: dict[Role, str] = {
     r"(size|dim|dimension|length|len|count|num|shape)?|size|n|d|xdim|nin|infeatures|n(um)?(of)?weights",
     "count": rf"{_MANY}(samples|rows|points|examples)|m",
     # The settings
-    "rate": r"eta0?|lr|lrate|alpha|alfa|mu|r|step|stepsize|(learn|learning|training)?(rate|step"
+    "rate": r"eta0?|l|lr|lrate|alpha|alfa|mu|r|step|stepsize|(learn|learning|training)?(rate|step"
     r"|constant|factor|coef)|ta[sx]a(de)?(aprendizaje|aprendizado|aprendizagem)?",
     "epochs": rf"{_MANY}(epochs?|epoches|epocas?|passes)(s|count|num|max|limit)?",
     "iterations": rf"{_MANY}(iters?|itr|it|iterations?|iteraciones|iteracoes|steps|updates?|times"
-    r"|rounds|loops|cycles)(count|num|max|limit|times)?|limit|tmax|maxt",
+    r"|rounds|loops|cycles)(count|num|max|limit|times)?|limit|t|tmax|maxt",
     "tolerance": r"tol|tolerance|eps|epsilon|precision|precisao|(min|max|target)(error|mse)"
     r"|(mse|error|loss)(threshold|tolerance|limit)",
     "seed": r"randomstate|(random)?seed",

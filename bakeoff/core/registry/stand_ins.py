@@ -1,5 +1,6 @@
 """What a submission gets for an import that it will probably never use."""
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from types import SimpleNamespace
@@ -11,12 +12,25 @@ SLOW_IMPORTS = ("pandas", "sklearn", "scipy", "torch", "tensorflow", "keras", "m
 
 def stand_in(package: str, names: Sequence[str], load: Callable[[], Any]) -> Any:
     """For `import package` or, with `names`, for `from package import names`."""
+    load = partial(_unwatched, load)
     if "*" in names or package not in PLOTTING + SLOW_IMPORTS:
         return load()
     if package in PLOTTING:
         return Blank()
     parts = {name: Deferred(partial(lambda name: getattr(load(), name), name)) for name in names}
     return SimpleNamespace(**parts) if parts else Deferred(load)
+
+
+def _unwatched(load: Callable[[], Any]) -> Any:
+    """A submission's lines and calls may be counted, which would make an import take long."""
+    trace, profile = sys.gettrace(), sys.getprofile()
+    sys.settrace(None)
+    sys.setprofile(None)
+    try:
+        return load()
+    finally:
+        sys.settrace(trace)
+        sys.setprofile(profile)
 
 
 class Deferred:

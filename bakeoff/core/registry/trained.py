@@ -109,7 +109,9 @@ class Trained:
         if not self.predictor:
             return None
         errors = []
-        for place, at_once in itertools.product((None, 0, self.width), (True, False)):
+        # A row of a table ends with its label, which predict may expect and ignore.
+        places = (self.width, None) if self.form.packing == "table" else (None, 0, self.width)
+        for place, at_once in itertools.product(places, (True, False)):
             try:
                 (found := Predict(self.predictor, self.form, at_once, place))(self.sample)
                 return found

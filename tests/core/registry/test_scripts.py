@@ -30,6 +30,16 @@ LEARN = {
     "table.py": edited(
         PAIRS, "data[0][0]", "data[0, 1:]", " in data", " in zip(data[:, :-1], data[:, -1])"
     ),
+    "rows_with_labels.py": """
+def predict(row, weights):
+    return int(weights[0] + sum(weights[i + 1] * row[i] for i in range(len(row) - 1)) >= 0)
+def train_weights(train, l_rate, n_epoch):
+    weights = [0.0] * len(train[0])
+    for row in list(train) * n_epoch:
+        step = l_rate * (row[-1] - predict(row, weights))
+        weights = [w + step * x for w, x in zip(weights, [1, *row[:-1]])]
+    return weights
+""",
     "waits.py": """
 def perceptron(rows, labels, weights, bias, rate):
     while wrong := [(x, t) for x, t in zip(rows, labels) if predict(x, weights, bias) != t]:
