@@ -1,10 +1,12 @@
 """A submission's learner: trained in any form that it accepts."""
 
 import ast
+import random
 import re
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
+from copy import deepcopy
 from functools import cache
 from types import FrameType
 from typing import Any
@@ -18,7 +20,7 @@ from bakeoff.core.numeric.arrays import Floats
 from bakeoff.core.registry.entries import LIMITS, Entry, Form, explained
 from bakeoff.core.registry.names import Role, named
 from bakeoff.core.registry.plain_classes import model_of, seeded
-from bakeoff.core.registry.scripts import code_of, has_while
+from bakeoff.core.registry.scripts import code_of, globals_of, has_while, script_of
 from bakeoff.core.registry.trained import Reading, Trained, impatience
 
 SETTINGS: dict[Role, Any] = {
@@ -28,6 +30,7 @@ SETTINGS: dict[Role, Any] = {
     "threshold": 0.0,
 }
 RANDOM_ORDERS = {"shuffle", "permutation", "choice", "sample", "randint", "randrange", "integers"}
+STATEFUL = (np.random.Generator, np.random.RandomState, random.Random)
 READY_MADE = re.compile(
     r"bakeoff\.plugins\.learners.*:\w+|bakeoff\.core\.grade\.rules:turn|bakeoff\.core\.commands.*:(fit|partial_fit|train|compare)"
     r"|(sklearn|mlxtend)\.(linear_model|svm|neural_network|classifier).*:(partial_)?fit"
@@ -53,6 +56,9 @@ class Solution:
         self.takes_rate = bool(self.rate_names) or "rate" in self.roles
         self.takes_limit = not self.entry or not self.roles.isdisjoint(LIMITS)
         code = code_of(found.source)
+        namespace = globals_of(found.source) if script_of(globals_of(found.source)) else {}
+        held = {name: value for name, value in namespace.items() if type(value) in STATEFUL}
+        self._namespace, self._held = namespace, deepcopy(held)
         self.loops = has_while(code)
         names = {getattr(node, "attr", None) or getattr(node, "id", None) for node in code}
         self.draws_rows = not names.isdisjoint(RANDOM_ORDERS)
@@ -60,6 +66,11 @@ class Solution:
         self.own_rates = [1.0, *(n for n in numbers if type(n) is float and 1e-6 < n < 1)]
         limits = [n for n in numbers if type(n) is int and 2 < n <= LONGEST_OWN_LIMIT]
         self.own_limits = sorted(limits, reverse=True)[:3]
+
+    def _afresh(self) -> AbstractContextManager[None]:
+        """Each training gets the same random numbers, even from a generator that is a global."""
+        self._namespace.update(deepcopy(self._held))
+        return seeded(self.seed)
 
     def patience(self, width: int) -> AbstractContextManager[None]:
         """For a trial on a few rows."""
@@ -72,7 +83,7 @@ class Solution:
         settings["tolerance"] = 0.0 if self.takes_limit else 1e-3
         if rate is not None:
             settings["rate"] = rate
-        with seeded(self.seed):
+        with self._afresh():
             return Trained(self.entry, form, X, y, settings, self.given)
 
     def learner(self, handling: Handling, rate: float | None) -> Learner:
@@ -81,7 +92,7 @@ class Solution:
         def yielding(X: Floats, y: Floats, epochs: Epochs, **supplied: Any) -> Steps:
             assert isinstance(self.found, Learner)
             rates = dict.fromkeys(self.rate_names if rate is not None else (), rate)
-            with explained(), seeded(self.seed):
+            with explained(), self._afresh():
                 made = self.found(X, y, epochs, **(self.given | rates | supplied))
                 yield from made if isinstance(made, Iterator) else [made]
 

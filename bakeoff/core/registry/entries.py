@@ -19,6 +19,7 @@ from bakeoff.core.registry.names import Role, closeness, means, named
 from bakeoff.core.registry.outdated import outdated
 from bakeoff.core.registry.scripts import code_of, has_while, names_set, script_of
 
+FRAME_ATTRIBUTES = ("iloc", "iterrows", "to_numpy", "values", "columns")
 EPOCHS = 50  # for code that has no number of its own
 DATA: tuple[Role, ...] = ("rows", "labels", "examples")
 LIMITS: tuple[Role, ...] = ("epochs", "iterations")
@@ -49,23 +50,37 @@ class Form(Struct, frozen=True):
     negative: int = -1  # the label of the other class
     ones: bool = False  # each row starts with a 1, for the bias
     spare: bool = False  # the first weights have one more than a row has, for the bias
-    packing: Literal["arrays", "lists", "columns", "table", "row"] = "arrays"
+    packing: Literal["arrays", "lists", "columns", "table", "row", "transposed", "frame"] = "arrays"
 
     def rows(self, X: Floats) -> Any:
         rows = np.insert(X, 0, 1.0, axis=1) if self.ones else np.array(X)
-        return rows.tolist() if self.packing == "lists" else rows
+        if self.packing == "frame":
+            import pandas as pd
+
+            return pd.DataFrame(rows)
+        return (
+            rows.tolist()
+            if self.packing == "lists"
+            else rows.T
+            if self.packing == "transposed"
+            else rows
+        )
 
     def data(self, X: Floats, signs: Floats) -> dict[Role, Any]:
         rows, y = self.rows(X), np.where(signs > 0, 1, self.negative)
-        width, shape = X.shape[1] + self.ones, (-1, 1) if self.packing == "columns" else (-1,)
-        labels, weights = y.reshape(shape), np.zeros(width + self.spare).reshape(shape)
+        width, is_upright = X.shape[1] + self.ones, self.packing in ("columns", "transposed")
+        weights = np.zeros((width + self.spare, 1) if is_upright else width + self.spare)
+        labels: Any = y.reshape({"columns": (-1, 1), "transposed": (1, -1)}.get(self.packing, -1))
         values: dict[Role, Any] = {"labels": labels, "weights": weights}
         if self.packing == "lists":
             values = {role: value.tolist() for role, value in values.items()}
+        elif self.packing == "frame":
+            values["labels"] = rows.assign(label=y).label
         values["kept"] = deepcopy(values["weights"])
-        is_table = self.packing == "table"
-        pairs = zip(rows, values["labels"], strict=True)
-        values["examples"] = np.column_stack((rows, y)) if is_table else list(pairs)
+        if self.packing == "table":
+            values["examples"] = np.column_stack((rows, y))
+        elif self.packing in ("arrays", "lists", "row"):
+            values["examples"] = list(zip(rows, values["labels"], strict=True))
         return values | {"rows": rows, "width": width, "count": len(y), "bias": 0.0}
 
 
@@ -114,6 +129,10 @@ class Entry:
     def forms(self) -> list[Form]:
         """The commonest first."""
         packings: Any = ("arrays", "table" if self.takes("examples") else "columns", "lists")
+        if not self.takes("examples"):
+            packings += ("transposed",)
+            if any(getattr(node, "attr", None) in FRAME_ATTRIBUTES for node in self.code):
+                packings += ("frame",)
         if self.method and not self.takes(*LIMITS) and {*DATA[:2]} <= self._roles_in(self.called):
             packings += ("row",)
         spares = (False, True) if self.takes("weights") else (False,)

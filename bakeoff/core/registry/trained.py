@@ -71,6 +71,13 @@ class Trained:
 
     def numbers(self, name: str) -> Floats | None:
         value = self.parts.get(name)
+        if (
+            type(value) is list
+            and value
+            and isinstance(value[-1], np.ndarray)
+            and value[-1].size > 1
+        ):
+            value = value[-1]  # the weights after each update
         if isinstance(value, list | tuple | int | float | np.ndarray | np.number):
             with suppress(TypeError, ValueError):  # the layers of a network, say
                 return None if type(value) is bool else np.asarray(value, np.float64).ravel()

@@ -98,6 +98,11 @@ RIGHT = [
     ("pocket", POCKET, []),
     ("pocket", edited(POCKET, "< fewest", "<= fewest"), ["later"]),
     ("pocket", RANDOM_POCKET, ["random order"]),
+    (
+        "perceptron",
+        edited(CLASS, "np.zeros", "rng.random") + "rng = np.random.default_rng()",
+        ["start"],
+    ),
 ]
 WRONG = [
     ("perceptron", edited(CLASS, "b += step", "b = step"), "bias is assigned"),

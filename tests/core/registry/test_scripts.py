@@ -40,6 +40,16 @@ def train_weights(train, l_rate, n_epoch):
         weights = [w + step * x for w, x in zip(weights, [1, *row[:-1]])]
     return weights
 """,
+    "frame.py": edited(CLASS, "zip(X, y)", "zip(X.values, y.to_numpy())"),
+    "transposed.py": """
+import numpy as np
+def perceptron(X, y, w_init, epochs):
+    w = [w_init]
+    for i in list(range(X.shape[1])) * epochs:
+        if y[0, i] * (X[:, i] @ w[-1]) <= 0:
+            w.append(w[-1] + y[0, i] * X[:, [i]])
+    return w
+""",
     "waits.py": """
 def perceptron(rows, labels, weights, bias, rate):
     while wrong := [(x, t) for x, t in zip(rows, labels) if predict(x, weights, bias) != t]:
