@@ -38,6 +38,8 @@ def reads(function: Any) -> dict[str, Any]:
 
 def fingerprint(function: Any, callers: tuple[Any, ...] = ()) -> str:
     """Equal for functions of equal code that read equal values, through any depth of calls."""
+    if not function.__closure__ and function.__code__ in _ours:
+        return _ours[function.__code__]
     if function in callers:
         raise Uncompilable  # numba needs to be told the types of a function that calls itself
     code, callers = function.__code__, (*callers, function)
