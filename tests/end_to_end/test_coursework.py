@@ -155,7 +155,7 @@ def test_a_recipes_paths_are_its_own_and_flags_win():
         ("= 1", "not TOML"),
         ('epochs = "many"', "epochs"),
         ('out = "../r.md"', "own folder"),
-        ("seed = 1", "no data"),
+        ("seed = 1", "name the data"),
     ],
 )
 def test_a_bad_recipe_is_refused(text, named):

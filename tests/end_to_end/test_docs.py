@@ -63,10 +63,10 @@ def test_the_readme_shows_the_real_output():
     runpy.run_path(str(ROOT / "examples" / "make_data.py"))
     for excerpt in visits.split("$ bakeoff ")[1:]:
         command, *lines = without_times(excerpt).splitlines()
-        assert set(lines) <= {"", *without_times(run(*command.split()).stdout).splitlines()}
+        assert set(lines) <= {"", *without_times(run(command).stdout).splitlines()}
 
 
 def test_links_lead_somewhere():
     for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
-        for target in re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8")):
+        for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text(encoding="utf-8")):
             assert (page.parent / target).exists(), f"{page.name}: {target}"

@@ -112,7 +112,7 @@ class Race:
                 if not tally.failures:
                     self._advise(tally, venue)
                 if self.workers.has_printed(tally.spec.address) and not tally.failures:
-                    tally.notes.append("what it printed is hidden; --debug shows it")
+                    tally.notes.append("what its file printed is hidden; --debug shows it")
 
     def _splits(self) -> Iterator[tuple[Shelf, Split]]:
         for repeat in range(self.repeats):
