@@ -52,6 +52,7 @@ NAMINGS = {
     "recording": lambda n, i: f"S{n:02}_{i + 1}",
     "file": lambda n, i: f"data/s{n}/take-{i // 2}-{i % 2}.wav",
     "trial": lambda n, i: f"S{n}T{i}",
+    "turbine": lambda n, _: f"WT{n}",
     "song": lambda n, i: f"{8 * n + i:04}_bird{n}",
     "scan": lambda n, i: f"IMG_{8 * n + i:04}_P{n}_left.png",
 }
@@ -68,7 +69,7 @@ def test_subjects_are_found_and_are_no_feature(name):
     assert_choice_repeats(table, found)
 
 
-@pytest.mark.parametrize("name", ["patient_id", "subject", "recording"])
+@pytest.mark.parametrize("name", ["patient_id", "subject", "recording", "turbine"])
 def test_subjects_whose_label_changes(name):
     table = subjects(**{name: NAMINGS[name]}).assign(label=noise(480)["label"])
     assert same_groups(audited(table).data.groups, table.index // 8)
@@ -115,6 +116,7 @@ def test_a_few_patients_are_not_the_label_under_other_names():
         ("device", lambda i, _: ["phone", "tablet", "desktop"][i % 3]),
         ("patient", lambda i, _: i % 2),
         ("child_num", lambda i, _: max(i % 20 - 16, 0)),
+        ("tariff", lambda i, _: f"T{i % 25}"),
         ("region_id", lambda i, _: i % 15),
         ("age", lambda i, label: 20 + i % 25 + 25 * label),
         ("town", lambda i, label: letters(2 * (i % 15) + (label ^ (i % 23 == 0)))),

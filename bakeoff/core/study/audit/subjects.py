@@ -42,14 +42,14 @@ MOST_TRIED = 100  # --features may leave out thousands of columns
 
 
 def find_subjects(data: Dataset) -> Subjects | None:
-    """By the column's name, else by an identifier's stem, else by the labels of its values."""
+    """By the column's name, else by an identifier's stem, else by the rows of each value."""
     if named := named_subjects(data):
         return named[0]
     rows = scattered(len(data.y))
     for name in other_columns(data):
         if stem := _stem(data, name, rows):
             return _subjects(data, name, stem)
-    return _by_label(data, rows)
+    return _by_label(data, rows) or _by_likeness(data, rows)
 
 
 def subjects_in(data: Dataset, name: str) -> Subjects:
@@ -137,6 +137,20 @@ def _by_label(data: Dataset, rows: Ints) -> Subjects | None:
         if subjects.largest < 0.25 and (is_text or not _is_measurement(data, subjects, codes, y)):
             found.append(((not is_text, subjects.count), subjects))
     return min(found, key=itemgetter(0))[1] if found else None
+
+
+def _by_likeness(data: Dataset, rows: Ints) -> Subjects | None:
+    """A column of many codes, such as WT07, whose rows are alike though their label changes."""
+    many = [f.name for f in data.schema.features if len(f.categories or ()) > MANY]
+    for name in [*list(other_columns(data))[:MOST_TRIED], *many[:MANY]]:
+        column = column_of(data, name)
+        if not isinstance(column, Texts) or not has_stems(column) or may_be_time(name, column):
+            continue
+        if repeats(column) < MOSTLY_REPEATED or (found := _subjects(data, name)).count <= MANY:
+            continue
+        if found.largest < 0.25 and share_alike(data, found.groups, rows) > 2 * ALIKE:
+            return found
+    return None
 
 
 def _may_keep_label(data: Dataset, rows: Ints) -> list[str]:
