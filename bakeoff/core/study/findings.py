@@ -22,7 +22,7 @@ def findings_of(
     results: Sequence[LearnerResult], race: Race, criterion: Criterion
 ) -> tuple[list[Comparison], Best | None]:
     ranked = [result for result in results if result.rank]
-    if race.splitter.kind == "train-only" or not ranked:
+    if not ranked:
         return [], None
     tallies = {tally.spec.label: tally for tally in race.tallies}
     answers = [batches_of(tallies[result.learner], race) for result in ranked]

@@ -16,13 +16,11 @@ def sentences(
     comparisons: Sequence[Comparison],
     best: Best | None,
     criterion: Criterion,
-    tested: bool,
+    obstacle: str | None,
 ) -> str:
     """What to expect is the last sentence, on a line of its own."""
-    if not tested:
-        return "No verdict: these are training scores, which say nothing about new rows."
     if best is None:
-        return "No verdict: there are too few scores to compare."
+        return f"No verdict: {obstacle or 'there are too few scores to compare'}."
     ranked = sorted((r for r in results if r.rank), key=lambda result: result.rank or 0)
     scores = {result.learner: mean_score(result, criterion.name) or 0.0 for result in ranked}
     winner, rivals = best.learner, [name for name in scores if name != BASELINE]

@@ -40,6 +40,14 @@ def test_corrected_t(options, overlap):
     )
 
 
+def test_test_rows_of_one_class_promise_no_balanced_accuracy():
+    X, y = np.random.default_rng(0).normal(size=(120, 2)), np.arange(120) < 10
+    run = {"learners": ["least-squares"], "test": (X[100:], y[100:])}
+    document = bakeoff.compare(X[:100], y[:100], **run).document
+    assert not document.best and "all of one class" in document.verdicts["data"]
+    assert bakeoff.compare(X[:100], y[:100], metric="accuracy", **run).document.best
+
+
 def test_new_draws_get_the_plain_paired_test():
     result = bakeoff.compare("linear:noise=0.1,test=50", repeats=12, redraw=True, epochs=5)
     expected = stats.ttest_rel(accuracies(result, "perceptron"), accuracies(result, "adaline"))

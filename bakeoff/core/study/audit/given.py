@@ -22,7 +22,7 @@ def screen_test(
     rows, unseen = len(test.y), ~find_test_copies(data, test)
     if not unseen.any():
         raise InputError(
-            f"every row of {test.name} copies a training row, so none is left to test on; "
+            "every test row copies a training row, so none is left to test on; "
             "use --train-only to score the training rows"
         )
     if not unseen.all():
