@@ -35,8 +35,8 @@ _CATEGORY = re.compile(
 )
 _CLUES = re.compile(rf"id|mrn|serial|session|{_ANYONE}")
 _TIME = re.compile(
-    r"(?:.* )?(?:date|datetime|time ?stamp)(?: .*)?|(?:unix ?|event |utc )?time|(?:.* )?(?:ts|epoch)"
-    r"|(?:.* )?[a-z]+ed (?:at|on)|dt|year|yr|fecha|datum|日期|时间"
+    r"(?:.* )?(?:date|datetime|time ?stamp)(?: .*)?|(?:unix ?|event |utc )?time"
+    r"|(?:.* )?(?:ts|epoch|[a-z]+ed (?:at|on))|dt|year|yr|fecha|datum|日期|时间"
 )
 _COUNTER = re.compile(
     r"t|step|tick|frame|period|(?:second|minute|hour|day|week|month|quarter)s?|time .*|.* time"
