@@ -10,6 +10,7 @@ from bakeoff.core.data.cells import Cells
 from bakeoff.core.data.classes import LEFT_OUT, choose_classes, dropped_row_notes
 from bakeoff.core.data.dataset import Dataset, Schema, in_brief
 from bakeoff.core.data.features import select
+from bakeoff.core.data.in_memory import column_from
 from bakeoff.core.data.label import guess_label, refuse_measurement
 from bakeoff.core.data.roles import Roles
 from bakeoff.core.data.sparse_rows import large_and_sparse, select_sparse
@@ -71,6 +72,9 @@ def build_dataset(table: Table, options: Options, *, need_two_classes: bool = Tr
     )
     row_notes = dropped_row_notes(table, classes.y, label.gaps, classes.omitted)
     apart = [at for at in (roles.groups, roles.time) if at is not None]
+    for name, level in table.index.items():  # no feature, but it may name subjects or times
+        if name not in table.names:
+            chosen.left_out[name] = column_from(name, level)[rows]
     return Dataset(
         table.name,
         schema,

@@ -32,6 +32,10 @@ def table_from(name: str, data: Any, y: Any = None, *, label: str | None = None)
             row = infinite.argmax() + 1
             raise InputError(f"{name}, row {row}: '{header}' has an infinite value")
     table = Table(name, headers, columns, "a table in memory", named)
+    if _is_pandas(data):
+        levels = map(data.index.get_level_values, range(data.index.nlevels))
+        telling = [level for level in levels if level.name or level.dtype.kind == "M"]
+        table.index = {str(level.name or "date"): level for level in telling}
     if y is not None:
         table.label = len(columns) - 1
     elif label is not None:
@@ -163,10 +167,13 @@ def _split(name: str, data: Any) -> tuple[list[str], list[Any], bool]:
         array = _array(data)
         if array.dtype.names:
             return list(array.dtype.names), [array[key] for key in array.dtype.names], True
+        if array.ndim == 1 and any(isinstance(cell, str) for cell in array):  # a text a row
+            header = getattr(data, "name", None)
+            return [str(header or "x1")], [data], bool(header)
         if array.ndim != 2:
             raise InputError(
                 f"{name} must be rows of equal length, one column a feature, "
-                f"not a {type(data).__name__} of shape {array.shape}"
+                f"not of the shape {array.shape}"
             )
         columns = list(array.T)
     return _numbered(len(columns)), columns, False

@@ -101,6 +101,7 @@ class Table:
     notes: list[str] = field(default_factory=list)
     blank: list[int] = field(default_factory=list)  # rows that hold no data but keep their place
     unused: dict[int, str] = field(default_factory=dict)  # columns that the source says are no data
+    index: dict[str, Any] = field(default_factory=dict)  # a frame's named or dated index levels
     names: list[str] = field(init=False)
 
     def __post_init__(self) -> None:

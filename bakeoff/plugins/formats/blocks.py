@@ -19,6 +19,9 @@ NO_MARK = "\x01"  # a decimal mark that no number has
 WORD = "x"
 WIDE = 100  # columns; naming the type of one makes pandas convert each on its own
 FEW_LINES = 50  # pandas pays more for a column than this many of its cells cost to read in Python
+# Older pandas gets a number's last digits wrong unless it is asked not to.
+IS_EXACT = tuple(map(int, pd.__version__.split(".")[:2])) >= (3, 1)
+PRECISION: dict[str, Any] = {} if IS_EXACT else {"float_precision": "round_trip"}
 
 
 class BlockReader:
@@ -71,7 +74,7 @@ class BlockReader:
         kinds, separator = self.kinds, self.dialect.separator
         na_values: dict[Any, list[str]] = dict.fromkeys(kinds.numeric, gaps)
         try:
-            return pd.read_csv(
+            frame: pd.DataFrame = pd.read_csv(
                 io.BytesIO(self.opening + data),
                 sep=r"\s+" if separator == BLANKS else separator,
                 quotechar=self.dialect.quote,
@@ -82,9 +85,11 @@ class BlockReader:
                 na_values=na_values,
                 keep_default_na=False,
                 low_memory=False,
+                **PRECISION,
             )
         except (ValueError, OverflowError):
             return None
+        return frame
 
     def _is_padded(self, block: Block, text: str) -> bool:
         """pandas refuses a long row, but fills up a short one with empty cells."""

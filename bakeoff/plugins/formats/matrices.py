@@ -41,7 +41,8 @@ def read_mat(source: Source) -> tuple[Any, Any]:
         for shape, kind in (variables[name] for name in names):
             if kind != "sparse":
                 check_size(source.name, shape[0], 1 if min(shape) == 1 else math.prod(shape[1:]))
-        found = loadmat(file, variable_names=names, spmatrix=False)
+        warnings.simplefilter("ignore", DeprecationWarning)  # either kind of sparse result will do
+        found = loadmat(file, variable_names=names)
         return _pair(*(_without_cells(found[name]) for name in names))
 
 

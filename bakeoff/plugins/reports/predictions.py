@@ -43,6 +43,8 @@ def _csv(predictions: Predictions, on_screen: bool) -> str:
     kept = [f"{name} (input)" if name in ("row", *ours) else name for name in predictions.kept]
     labels = np.array([*map(cell, predictions.classes), ""], dtype=object)
     numbers = np.column_stack([predictions.scores, *([] if chances is None else [chances])])
+    scores, short = numbers[:, 0], numbers[:, 0].clip(-1, 1).round(6)
+    np.copyto(scores, short, where=abs(scores - short) < 1e-15)  # not 0.8799999999999999
     # msgspec spells a number as exactly as repr does, and several times faster.
     spelt = msgspec.json.encode(numbers.tolist()).decode()[2:-2].replace("null", "")
     rows = zip(

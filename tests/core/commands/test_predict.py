@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from support.running import refusal, run
 
 import bakeoff
-from bakeoff.core.commands.predict import predict
+from bakeoff.core.commands.predict import Predictions, predict
 from bakeoff.core.commands.session import open_session
 from bakeoff.plugins.reports.predictions import renderer
 
@@ -116,3 +116,47 @@ def test_a_kept_feature_of_a_large_file_keeps_its_spelling():
     spelt = [f"{1000 + row % 4000}.50" for row in range(3000)]
     text = "age,income,padding\n" + "".join(f"30,{each},{'x' * 400}\n" for each in spelt)
     assert [answer["income"] for answer in records(written(text, ["income"]))] == spelt
+
+
+PRAISE, BLAME = "it was great, and so very fine", "this awful thing came late"
+
+
+def review_model():
+    texts = [f"{(BLAME, PRAISE)[row % 2]} w{row}" for row in range(60)]
+    return bakeoff.train(pd.Series(texts, name="review"), ["bad", "good"] * 30, learner="adaline")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (f"{PRAISE}\n", "good"),
+        (f"{BLAME}\n{BLAME}\n", "bad,bad"),
+        (f"{PRAISE}\n\n{BLAME}\ngreat; fine\n", "good,,bad,good"),
+        (f"Review\n{BLAME}\n\n{PRAISE}\n", "bad,,good"),
+        (f'review\n"{PRAISE}\nreally"\n{BLAME}\n', "good,bad"),
+        (f'order of arrival,review\n1,"{PRAISE}"\n2,{BLAME}\n', "good,bad"),
+        (f'"id" "review" "x"\n1 "{PRAISE}" 5\n2 "{BLAME}" 6\n', "good,bad"),
+        (f"{BLAME}\tgood\n", "bad"),
+    ],
+)
+def test_a_model_of_text_takes_a_text_a_line(text, expected):
+    review_model().save("m.model")
+    assert ",".join(row["prediction"] for row in records(written(text))) == expected
+
+
+def test_a_list_of_texts_is_one_column():
+    with pytest.warns(UserWarning, match="by place"):
+        assert review_model().predict([PRAISE, BLAME]).tolist() == ["good", "bad"]
+
+
+def test_a_misnamed_column_of_text_is_refused():
+    review_model().save("m.model")
+    with pytest.raises(bakeoff.InputError, match="no column 'review'"):
+        written(f"order no,the body\n1,{BLAME}\n2,{BLAME} again\n")
+
+
+def test_a_score_is_written_without_rounding_noise():
+    scores = [0.8799999999999999, 0.123456789, -1e305]
+    answers = Predictions(("a", "b"), np.array([1, 1, 0]), np.array(scores), None, [])
+    spelt = [row["score"] for row in records(renderer(None)(answers))]
+    assert list(map(float, spelt)) == [0.88, *scores[1:]]

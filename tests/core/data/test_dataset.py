@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
 
@@ -101,3 +102,10 @@ def test_rows_remember_their_place_in_the_source():
     some = np.array([1, 2])
     assert build().rows is None and build().take(some).rows.tolist() == [1, 2]
     assert build(classes=("a", "c")).without({"day": ""}).take(some).rows.tolist() == [2, 3]
+
+
+def test_a_frames_named_index_is_set_aside_for_the_audit():
+    frame = pd.DataFrame({"patient": [7, 7, 8, 9], "size": [1.5, 2.5, 3.5, 4.5]})
+    data = build_dataset(table_from("t", frame.set_index("patient"), [0, 1, None, 0]), Options())
+    assert [feature.name for feature in data.schema.features] == ["size"]
+    assert data.left_out["patient"].tolist() == [7, 7, 9]
