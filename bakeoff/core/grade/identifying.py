@@ -78,7 +78,7 @@ class Identifier:
                 own["length"] = [*own["length"], UNTIL_SETTLED]
         if self.endless:
             own |= {"length": [FOREVER], "unit": ["epochs", "first", "last"]}
-        elif not solution.entry or "epochs" in solution.roles:
+        elif solution.counts_epochs:
             own["unit"] = ["epochs"]
         return catalogue.right_rules(base, own)
 
@@ -120,7 +120,9 @@ class Identifier:
         for (right, rule, words), pair, start in self.search.attempts(rules, pairs):
             small = invariants.small_trials(self.like, rule, separable=self.endless)
             if all(invariants.is_legal(pair, rule, start, trial) for trial in small):
-                fault = words or invariants.broken_on_probes(pair, rule, self.like, self.endless)
+                fault = words or invariants.broken_on_probes(
+                    pair, rule, start, self.like, self.endless
+                )
                 fault = fault or self._other_fault(pair, rule)
                 return Identity(pair.handling, right, start, fault, random=True)
         return None

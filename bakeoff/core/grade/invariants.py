@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import numpy as np
 from msgspec.structs import replace
@@ -21,6 +21,7 @@ POCKET_LIMITS = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25)
 ILLEGAL = "Its weights cannot be reached by the rule's updates, in any order of the rows."
 STUCK = "It does not converge on rows that a line separates."
 FROM_POCKET = " Does it walk from the pocket, and throw away each update that is no better?"
+CUT_SHORT = "An epoch makes at most one update. It should go on through all the rows."
 IDLE = "The pocket does not take in better weights."
 WORSENS = (
     "The pocket gets worse as training goes on. Either it aliases the running weights (keep a "
@@ -63,7 +64,7 @@ def is_legal(pair: Pair, rule: Rule, start: Start, trial: Trial) -> bool:
     epochs, solution = trial.options.epochs, pair.solution
     visits = epochs * len(trial.signs)
     # Adaline updates at every visit. A limit that is not called epochs may count those.
-    ends = (visits,) if "epochs" in solution.roles else (epochs, visits)
+    ends = (visits,) if solution.counts_epochs else (epochs, visits)
     levels = _reachable(rule, pair.start(trial, start), trial)
     for depth, states in enumerate(levels):
         is_due = rule.kind != "adaline" or depth in ends
@@ -103,13 +104,17 @@ def _reachable(rule: Rule, start: Floats, trial: Trial) -> Iterator[Floats]:
         states = list({(w.round(10) + 0.0).tobytes(): w for w in after}.values())
 
 
-def broken_on_probes(pair: Pair, rule: Rule, like: Trial, endless: bool) -> str | None:
-    for number in range(4 if endless else 7):
-        trial = made_up(like, number, PROBE_ROWS, 5, separable=number < 4)
+def broken_on_probes(
+    pair: Pair, rule: Rule, start: Start, like: Trial, endless: bool
+) -> str | None:
+    trials = [made_up(like, n, PROBE_ROWS, 1, separable=n < 4) for n in range(4 if endless else 7)]
+    for number, trial in enumerate(trials):
         if fault := broken(pair, rule, trial, separable=number < 4):
             return fault
         if rule.kind == "pocket" and not _reaches(pair, trial, PROBE_ROWS // 4):
             return IDLE
+    if pair.solution.counts_epochs and all(_is_one_step(pair, rule, start, t) for t in trials):
+        return CUT_SHORT
     return None
 
 
@@ -123,6 +128,11 @@ def broken(pair: Pair, rule: Rule, trial: Trial, *, separable: bool) -> str | No
             return WORSENS
     is_stuck = rule.kind != "adaline" and separable and not _reaches(pair, trial, 0)
     return (STUCK + FROM_POCKET * (rule.kind == "pocket")) if is_stuck else None
+
+
+def _is_one_step(pair: Pair, rule: Rule, start: Start, trial: Trial) -> bool:
+    states = np.vstack([*islice(_reachable(rule, pair.start(trial, start), trial), 2)])
+    return (seen := pair.seen(trial)) is not None and any(map(seen.agrees, states))
 
 
 def _reaches(pair: Pair, trial: Trial, errors: int) -> bool:

@@ -49,19 +49,24 @@ class Solution:
         self.found, self.seed = found, seed
         self.entry = found if isinstance(found, Entry) else None
         parameters = found.parameters if isinstance(found, Entry) else found.profile.parameters
+        code = code_of(found.source)
+        names = {getattr(node, "attr", None) or getattr(node, "id", None) for node in code}
+        self.draws_rows = not names.isdisjoint(RANDOM_ORDERS)
         self.given = {name: value for name, value in given.items() if name in parameters}
+        if self.entry and self.draws_rows:  # it is watched as its limit grows
+            self.given = {
+                k: v for k, v in self.given.items() if self.entry.roles.get(k) not in LIMITS
+            }
         self.rate_names = [] if self.entry else named(parameters, "rate")[:1]
         roles = self.entry.roles if self.entry else {}
         self.roles = {role for name, role in roles.items() if name not in self.given}
         self.takes_rate = bool(self.rate_names) or "rate" in self.roles
         self.takes_limit = not self.entry or not self.roles.isdisjoint(LIMITS)
-        code = code_of(found.source)
+        self.counts_epochs = not self.entry or "epochs" in self.roles
         namespace = globals_of(found.source) if script_of(globals_of(found.source)) else {}
         held = {name: value for name, value in namespace.items() if type(value) in STATEFUL}
         self._namespace, self._held = namespace, deepcopy(held)
         self.loops = has_while(code)
-        names = {getattr(node, "attr", None) or getattr(node, "id", None) for node in code}
-        self.draws_rows = not names.isdisjoint(RANDOM_ORDERS)
         numbers = dict.fromkeys(node.value for node in code if isinstance(node, ast.Constant))
         self.own_rates = [1.0, *(n for n in numbers if type(n) is float and 1e-6 < n < 1)]
         limits = [n for n in numbers if type(n) is int and 2 < n <= LONGEST_OWN_LIMIT]

@@ -147,6 +147,7 @@ WRONG = [
         ),
         "Every row",
     ),
+    ("perceptron", edited(CLASS, *SHUFFLED, "b += step", "b += step; break"), "at most one"),
     ("adaline", CLASS, "after the step"),
     ("adaline", edited(ADALINE, "1, -1)", "1, 0)"), "predict does not"),
     ("adaline", edited(ADALINE, *SHUFFLED, "len(y))", "len(y))[1:]"), "No known slip"),
@@ -200,7 +201,16 @@ def test_the_first_difference_is_a_sum_to_check_by_hand():
     }
 
 
-@pytest.mark.parametrize(("kind", "source"), [row[:2] for row in (RIGHT[4], RIGHT[20], WRONG[18])])
+@pytest.mark.parametrize(
+    ("kind", "source"),
+    [
+        ("perceptron", edited(CLASS, ">= 0", "> 0")),
+        ("batch", edited(BATCH, "self.rate *", "self.rate / len(y) *")),
+        ("adaline", CLASS),
+        ("pocket", edited(POCKET, "w.copy()", "w")),
+    ],
+    ids=range(4),
+)
 def test_every_sum_adds_up(kind, source):
     sums = graded(source, against=AGAINST[kind])["working"]
     checked = [text.split(" = ")[-2:] for text in sums.values() if " = " in text]
@@ -237,6 +247,11 @@ def mine(X, y, epochs, *, eta=1.0):
     assert "calls bakeoff's" in graded(source, debug=False)["reason"]
     own = edited(source, "(by_error", "(lambda s, y, eta: eta * (y - (1 if s >= 0 else -1))")
     assert graded(own)["verdict"] == "match"
+
+
+def test_a_random_pocket_may_share_the_references_limit_on_updates():
+    source = edited(RANDOM_POCKET, "epochs", "max_updates", "# no better", "break")
+    assert graded(source, against="pocket:eta=1,max_updates=50")["points"] == 100
 
 
 def test_a_diverging_reference_is_refused():
