@@ -42,7 +42,7 @@ SAVED = ROOT / "tests" / "saved"
         ("compare --out r.docx", ".docx"),
         ("compare mising.csv", "no such file: mising.csv"),
         ("train iris --trace", "two classes"),
-        ("train iris --classes setosa,virginica --out t.gif", "two features"),
+        ("train iris --classes setosa,virginica --out t.gif", "two numeric features"),
     ],
 )
 def test_bad_input_gets_one_line(command, named):

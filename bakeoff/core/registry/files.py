@@ -19,6 +19,7 @@ from bakeoff.core.registry.entries import Entry, entry_of, explained, likeliest
 from bakeoff.core.registry.names import Role
 from bakeoff.core.registry.notebooks import notebook_source
 from bakeoff.core.registry.plain_classes import entry_learner, is_classifier
+from bakeoff.core.registry.reloading import import_from
 from bakeoff.core.registry.scripts import (
     DEFINITIONS,
     Script,
@@ -52,9 +53,8 @@ def run_script(
     """
     module = ModuleType(name or f"bakeoff_plugin_{hashlib.sha256(bytes(path)).hexdigest()[:12]}")
     module.__file__ = str(path)
-    if str(path.parent) not in sys.path:
-        sys.path.append(str(path.parent))
     text = source or (notebook_source(path) if path.suffix == ".ipynb" else path.read_bytes())
+    import_from(path.parent)
     with explained():
         tree = ast.parse(text, path)
     sys.modules[module.__name__] = module

@@ -56,7 +56,10 @@ def tuning(section: Section) -> Iterator[Block]:
             splits = f"{times:,} of {sum(result.chosen.values()):,}"
             rest = counted(len(others), "other setting") if others else "never changed"
             rows.append([result.learner, settings or "its defaults", splits, rest])
-    if rows:
+    if rows and section.splits == 1:
+        yield Heading("What --tune chose", 2)
+        yield TextTable(["learner", "choice"], [row[:2] for row in rows], keys=2)
+    elif rows:
         yield Heading("What --tune chose, within each training set", 2)
         yield TextTable(["learner", "commonest choice", "splits", "otherwise"], rows)
 

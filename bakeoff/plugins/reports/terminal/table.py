@@ -31,7 +31,7 @@ def table_lines(table: TextTable, screen: Screen) -> Iterator[str]:
 def bar_lines(bars: Bars, screen: Screen) -> Iterator[str]:
     names = [screen.clean(name) for name in bars.names]
     columns = [
-        Column(0, min(max(map(cell_len, names)), screen.width // 2), False, GAP),
+        Column(0, min(max(map(cell_len, names)), screen.width * 3 // 4), False, GAP),
         Column(1, max(map(len, bars.texts)), True, GAP),
         Column(2, 0, False, 0),
     ]
