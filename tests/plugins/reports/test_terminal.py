@@ -14,8 +14,8 @@ from support.report_documents import DOCUMENTS, LONG_SPEC, REASON, VERDICT
 
 from bakeoff.core.results.document import ColumnSummary, Curves
 from bakeoff.plugins.reports import notation, series, terminal
-from bakeoff.plugins.reports.blocks import TextTable
-from bakeoff.plugins.reports.terminal import screen
+from bakeoff.plugins.reports.blocks import Bars, TextTable
+from bakeoff.plugins.reports.terminal import plain_text, screen
 from bakeoff.plugins.reports.text import printable, spreadsheet_safe
 
 
@@ -179,3 +179,8 @@ def test_a_windows_screen_gets_the_command_on_one_line(shown, monkeypatch):
     monkeypatch.setattr(screen, "is_windows_shell", lambda: True)
     command = f'bakeoff compare flowers -l "{LONG_SPEC}" --order fixed --scale none'
     assert shown(DOCUMENTS["one split"]).splitlines()[-1] == command
+
+
+def test_a_long_name_beside_a_bar_stays_whole():
+    name = "expression_level_of_the_gene_with_the_number_00377"
+    assert name in plain_text([Bars(("column", "cost"), [name], [1.0], ["5.7"])])

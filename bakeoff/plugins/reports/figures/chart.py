@@ -3,7 +3,7 @@
 import io
 from collections.abc import Callable, Sequence
 from math import ceil
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -83,6 +83,11 @@ def _draw(chart: Chart, part: SubFigure) -> None:
     for place, draw in enumerate(chart.panels):
         draw(part.add_subplot(grid[place]))
     if chart.legend:
-        handles, names = zip(*chart.legend, strict=True)
-        labels = [label(name, 30, 2) for name in names]
-        part.legend(handles, labels, loc="outside lower center", ncols=chart.legend_columns)
+        add_legend(part, chart.legend, loc="outside lower center", ncols=chart.legend_columns)
+
+
+def add_legend(owner: Axes | SubFigure, keys: Sequence[tuple[Artist, str]], **style: Any) -> None:
+    """The names go in afterwards, because matplotlib 3.9 drops one that starts with `_`."""
+    legend = owner.legend([handle for handle, _ in keys], [""] * len(keys), **style)
+    for text, (_, name) in zip(legend.get_texts(), keys, strict=True):
+        text.set_text(label(name, 30, 2))

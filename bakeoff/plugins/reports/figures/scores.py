@@ -13,7 +13,7 @@ from matplotlib.ticker import MaxNLocator
 from bakeoff.core.results.document import BASELINE, LearnerResult, Submission
 from bakeoff.core.stats.metrics import is_share
 from bakeoff.plugins.reports import notation
-from bakeoff.plugins.reports.figures.chart import Chart, leaders_caption
+from bakeoff.plugins.reports.figures.chart import Chart, add_legend, leaders_caption
 from bakeoff.plugins.reports.figures.style import BLUE, colour, label, marker, percent_tick
 from bakeoff.plugins.reports.section import Section, spread_of
 from bakeoff.plugins.reports.series import Values
@@ -105,10 +105,8 @@ def _sweep(section: Section, parameter: str, results: list[LearnerResult], axes:
     axes.grid(axis="y", alpha=0.25)
     if is_share(section.document.metric):
         axes.yaxis.set_major_formatter(percent_tick)
-    handles, names = zip(*keys, strict=True)
-    labels = [label(name, 30) for name in names]
     title = f"the best {len(shown)} of {len(lines):,}" if len(shown) < len(lines) else None
-    axes.legend(handles, labels, title=title, loc="upper left", bbox_to_anchor=(1, 1), fontsize=8)
+    add_legend(axes, keys, title=title, loc="upper left", bbox_to_anchor=(1, 1), fontsize=8)
 
 
 def _ticks(places: dict[str, float]) -> list[str]:

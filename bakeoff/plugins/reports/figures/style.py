@@ -67,4 +67,5 @@ def _families() -> list[str]:
 
 
 def _fonts() -> list[FT2Font]:
-    return [font_manager.get_font(font_manager.findfont(family)) for family in _families()]
+    wanted = (font_manager.FontProperties(family=[family]) for family in _families())
+    return [font_manager.get_font(font_manager.findfont(each)) for each in wanted]
