@@ -16,6 +16,7 @@ from bakeoff.core.contract.errors import InputError
 from bakeoff.core.data.conforming import conform
 from bakeoff.core.results.options import Options
 from bakeoff.plugins.formats import gathering
+from bakeoff.plugins.formats.blocks import IS_EXACT
 
 ODD_LINES = [
     *("", ",,", "# note", "# a,b,c", "p,q,kind", "Second site", "Second site,,", "1.5,a"),
@@ -158,6 +159,8 @@ def test_numbers_are_read_to_the_bit(only_blocks, form):
     rng = np.random.default_rng(0)
     exponents = np.append(rng.integers(-25, 25, 20_000), np.arange(-323, 308))
     numbers = rng.uniform(-1, 1, len(exponents)) * 10.0**exponents
+    if form == "%.6f" and not IS_EXACT:  # older pandas may give up on a long run of digits
+        numbers = numbers[abs(numbers) < 1e18]
     assert_read_as_float_reads([form % number for number in [0.0, -0.0, *numbers.tolist()]])
 
 
