@@ -21,7 +21,11 @@ WIDTHS = {"scale": 1 / X.shape[1], "scale/10": 0.1 / X.shape[1], "scale*10": 10 
 scores = []
 for preset in PRESETS:
     model = pkgutil.resolve_name(preset.path)(**preset.settings)
-    grid = {f"model__{k}": [WIDTHS.get(v, v) for v in values] for k, values in preset.space.items()}
+    grid = {
+        f"model__{key}": [WIDTHS.get(value, value) for value in values]
+        for key, values in preset.space.items()
+        if model.get_params().get(key, "deprecated") != "deprecated"
+    }
     search = GridSearchCV(Pipeline([("scale", StandardScaler()), ("model", model)]), grid)
     found = cross_validate(search, X, y, cv=StratifiedKFold(shuffle=True, random_state=0), n_jobs=2)
     scores.append(found["test_score"].mean())

@@ -27,7 +27,7 @@ def preset_learner(preset: Preset) -> Learner:
         learner.profile,
         name=preset.name,
         summary=preset.summary or learner.profile.summary,
-        space=preset.space or learner.profile.space,
+        space=preset.space_of(learner.profile.parameters) or learner.profile.space,
         quadratic_from=preset.quadratic_from,
     )
     return learner

@@ -1,8 +1,11 @@
 """A short name for a library's classifier. It is plain data, so offering one imports nothing."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from msgspec import Struct
+
+from bakeoff.core.contract.parameters import Parameter
 
 
 class Preset(Struct, frozen=True):
@@ -14,3 +17,11 @@ class Preset(Struct, frozen=True):
     settings: dict[str, Any] = {}  # in place of the class's own defaults
     space: dict[str, tuple[Any, ...]] = {}  # the values that tuning tries
     quadratic_from: int | None = None  # training rows from which `-l strong` leaves it out
+
+    def space_of(self, parameters: Mapping[str, Parameter]) -> dict[str, tuple[Any, ...]]:
+        """The part that the installed class takes: a space may give a parameter's two names."""
+        return {
+            key: values
+            for key, values in self.space.items()
+            if key in parameters and str(parameters[key].default) != "deprecated"
+        }

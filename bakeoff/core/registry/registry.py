@@ -179,7 +179,7 @@ class Registry:
             if ends == (top_of(preset.path), preset.path.rpartition(".")[2]) and not profile.space:
                 space = {
                     key: values
-                    for key, values in preset.space.items()
+                    for key, values in preset.space_of(profile.parameters).items()
                     if key in profile.parameters and profile.parameters[key].default == values[0]
                 }
                 return replace(profile, space=space)

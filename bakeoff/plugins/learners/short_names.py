@@ -8,7 +8,8 @@ PRESETS = [
         "sklearn.linear_model.LogisticRegression",
         "Regularised logistic regression, solved in full.",
         settings={"max_iter": 1000},
-        space={"C": (1.0, 0.01, 0.1, 10.0, 100.0)},
+        # From scikit-learn 1.10, alpha = 1 / C takes its place.
+        space={"C": (1.0, 0.01, 0.1, 10.0, 100.0), "alpha": (1.0, 100.0, 10.0, 0.1, 0.01)},
     ),
     Preset(
         "naive-bayes",
