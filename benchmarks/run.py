@@ -105,14 +105,16 @@ def estimators():
         table = pandas.read_csv(file).to_numpy()
         X, y = table[:, :-1], table[:, -1].astype(int)
         work = f"five classifiers, {len(X):,} rows"
-        options = f"{file} {learners} --split random"
+        options = f"{file} {learners} --split random --metric accuracy"
         against(
             f"{work}, command", 1, options, "sklearn_five.py", file, learner="SVC", rounds=rounds
         )
         five = [kind() for kind in sklearn_five.FIVE]
 
         def ours(X=X, y=y, five=five):
-            found = bakeoff.compare(X, y, learners=five, split="random").to_frame()
+            found = bakeoff.compare(
+                X, y, learners=five, split="random", metric="accuracy"
+            ).to_frame()
             return found.set_index("learner")["accuracy"]
 
         peer = partial(sklearn_five.compare, X, y)
@@ -126,9 +128,10 @@ def tuning():
         table = pandas.read_csv(io.StringIO(text)).set_index("learner")
         return table["accuracy"][[preset.name for preset in PRESETS]].mean()
 
-    for name in ("pima", "page-blocks0"):
+    for name in ("pima", "segment0"):
         file = keel_files()[name]
-        options = f"{file} -l strong --tune --repeats 1 --split random --format csv"
+        options = f"{file} -l strong --tune --repeats 1 --split random --metric accuracy"
+        options += " --format csv"
         ours = partial(output_of, BAKEOFF, "compare", *options.split())
         peer = partial(output_of, sys.executable, PEERS / "sklearn_nested.py", file)
         race(f"`-l strong --tune`, {name}", 2, ours, peer, mean_accuracy, 0, tolerance=0.005)
