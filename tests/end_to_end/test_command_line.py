@@ -13,6 +13,7 @@ import pytest
 from support.running import ROOT, document, refusal, row, run
 
 from bakeoff import cli
+from bakeoff.core.results.document import FORMAT
 
 SAVED = ROOT / "tests" / "saved"
 
@@ -78,23 +79,34 @@ def test_an_output_never_replaces_a_pipe():
     assert "pipe" in refusal("train and --save model.json") and Path("model.json").is_fifo()
 
 
-def test_format_1_files_still_open():
-    shutil.copytree(SAVED, ".", dirs_exist_ok=True)
-    saved = json.loads(Path("result-1.json").read_text())
-    assert row(document("report result-1.json"), "perceptron") == row(saved, "perceptron")
-    assert "-0.04 - 0.112 * sepal_length" in run("report result-1.json").stdout
-    said = run("predict model-1.json -", stdin="sepal_length,petal_length\n5,1.4\n6,4.5\n").stdout
-    assert [line.split(",")[1] for line in said.splitlines()] == [
-        "prediction",
-        "setosa",
-        "versicolor",
-    ]
+def within(saved, now):
+    """Whether all that was saved is still there; later formats may add keys."""
+    if isinstance(saved, dict):
+        return all(key in now and within(value, now[key]) for key, value in saved.items())
+    if isinstance(saved, list):
+        return len(saved) == len(now) and all(map(within, saved, now))
+    return saved == now
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT + 1))
+def test_a_result_of_each_format_opens_whole(version):
+    path = shutil.copy(SAVED / f"result-{version}.json", ".")
+    saved = json.loads(Path(path).read_text())
+    assert saved["format"] == version and within(saved, document(f"report {path}"))
+    assert "-0.04 - 0.112 * sepal_length" in run(f"report {path}").stdout
+
+
+@pytest.mark.parametrize("name", ["model-1", "model-2", "kernel-model-2"])
+def test_a_model_of_each_format_predicts(name):
+    path = shutil.copy(SAVED / f"{name}.json", ".")
+    said = run(f"predict {path} -", stdin="sepal_length,petal_length\n5,1.4\n6,4.5\n").stdout
+    assert [line.split(",")[1] for line in said.splitlines()[1:]] == ["setosa", "versicolor"]
 
 
 @pytest.mark.parametrize(
     ("damage", "named"),
     [
-        (lambda doc: doc.update(format=2), "newer"),
+        (lambda doc: doc.update(format=3), "newer"),
         (lambda doc: doc.pop("datasets"), "damaged"),
         (lambda doc: doc["results"][0].update(runs=[]), "damaged"),
         (lambda doc: doc["results"][0]["runs"][0].update(weights=[1]), "damaged"),

@@ -13,7 +13,7 @@ from bakeoff.core.results.grades import Position as Position
 from bakeoff.core.results.grades import Submission as Submission
 from bakeoff.core.results.options import Options, SplitKind
 
-FORMAT = 1
+FORMAT = 2
 BASELINE = "baseline"  # the learner that joins every comparison
 
 Kind: TypeAlias = Literal["compare", "train", "inspect", "grade"]
