@@ -429,6 +429,7 @@ def main() -> None:
     os.environ["PYTHONSAFEPATH"] = "1"
     # Importing makes many objects and no garbage; searching them, then and at exit, takes a fifth
     # of a short run.
+    gc.freeze()
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     for name in ("SIGTERM", "SIGHUP"):

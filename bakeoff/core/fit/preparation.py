@@ -149,6 +149,8 @@ def with_scaling(preparation: Preparation, inputs: Any, scale: str) -> Preparati
         scale = "none" if inputs.min() >= 0 else "minmax"
         if scale == "minmax" and not by_column:
             inputs, preparation = _dense(inputs), replace(preparation, needs=Needs("dense", True))
+    if scale == "none" and not by_column:  # far quicker than lists of a million new floats
+        return replace(preparation, offset=[0.0] * inputs.shape[1], factor=[1.0] * inputs.shape[1])
     offset, factor = (
         _scaling_by_column(inputs, preparation, scale) if by_column else scaling_of(inputs, scale)
     )
