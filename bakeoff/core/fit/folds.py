@@ -49,12 +49,5 @@ def whole_fold(data: Dataset, options: Options) -> Fold:
     return make_fold(data, None, options, Needs(), spare=False)
 
 
-def labels_fold(data: Dataset, train: Ints, test: Ints) -> Fold:
-    """Rows without a column, for a learner that reads none."""
-    y, y_test = data.y[train], (data.test or data).y[test]
-    X, X_test = np.empty((len(y), 0)), np.empty((len(y_test), 0))
-    return Fold(data.schema, Preparation([], [], [], []), X, y, X_test, y_test)
-
-
 def _frozen(X: Any) -> Any:
     return read_only(X) if isinstance(X, np.ndarray) else X

@@ -7,7 +7,6 @@ from contextlib import ExitStack, contextmanager
 import numpy as np
 
 from bakeoff.core.fit.balancing import method_for
-from bakeoff.core.fit.folds import labels_fold
 from bakeoff.core.fit.job import Job
 from bakeoff.core.fit.preparation import needs_of
 from bakeoff.core.numeric.orders import LEARNER
@@ -25,11 +24,7 @@ def job_on(
     shelf: Shelf, split: Split, spec: LearnerSpec, options: Options, cancel: threading.Event | None
 ) -> Iterator[Job]:
     needs, most = needs_of(spec.profile, shelf.data, options), spec.profile.max_rows
-    # Only the first split's model is drawn or kept, and needs the columns.
-    if split.index and spec.profile.featureless and spec.address.kind == "built-in":
-        fold = plain = labels_fold(shelf.data, split.train, split.test)
-    else:
-        fold = plain = shelf.fold(split, options, needs)
+    fold = plain = shelf.fold(split, options, needs)
     arguments, shift = spec.arguments, None
     if options.balance == "on":
         method, arguments = method_for(spec.profile, arguments)
