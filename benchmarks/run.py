@@ -44,7 +44,7 @@ def race(work, target, ours, peer, accuracy, rounds=5, tolerance=SAME_ACCURACY):
 
 
 def printed_accuracy(learner, text):
-    return float(re.search(rf"(?m)^(?:\d+ +)?{learner}\S* +([\d.]+)%", text)[1]) / 100
+    return float(re.findall(rf"{learner}\S* +([\d.]+)%", text)[-1]) / 100
 
 
 def against(work, target, options, script, *arguments, learner="adaline", **more):
