@@ -21,7 +21,7 @@ WORK = [
     ("predict {}.model {}.csv", "100000", "1000000"),
     ("report {}.json", "100000", "1000000"),
     ("report {}.json --plots figures", "100000", "1000000"),
-    ("grade {}/*.py --against perceptron:eta=0.1", "10", "100"),
+    ("grade {}/*.py --against perceptron:eta=0.1", "20", "200"),
     ("--help", "", ""),
 ]
 # A process of its own, so that the peak is this one command's.
@@ -42,7 +42,7 @@ def measure(command):
 def write_inputs():
     for rows in (1_000, 10_000, 100_000, 1_000_000):
         write_csv(f"{rows}.csv", *noisy_data(rows, 20))
-    for files in (10, 100):
+    for files in (20, 200):
         os.mkdir(str(files))
         for number in range(files):
             Path(str(files), f"student{number}.py").write_text(SUBMISSION.read_text())

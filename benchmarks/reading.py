@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-REPEATS = 7
+REPEATS = 3
 BLOCK_CELLS = 500_000
 FILES = {
     "20 columns, 6 decimals": (20, "%.6f", 0.0, ["0", "1"]),
