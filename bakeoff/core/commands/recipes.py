@@ -1,7 +1,6 @@
 """Reads a recipe: a TOML file of options, which may come from a stranger."""
 
 import os
-import tomllib
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +21,8 @@ def recipe_path(name: str, registry: Registry) -> Path:
 
 def read_recipe(path: Path) -> dict[str, Any]:
     """Its values, with paths made relative to the current folder."""
+    import tomllib
+
     try:
         keys = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:

@@ -141,7 +141,7 @@ def _series_column(source: Any) -> Column:
 
 
 def _array(source: Any) -> np.ndarray[Any, Any]:
-    if isinstance(source, np.ma.MaskedArray):
+    if hasattr(source, "fill_value") and np.ma.isMaskedArray(source):  # np.ma is slow to import
         return np.where(np.ma.getmaskarray(source), np.array(None), source.data)
     # Left to itself, NumPy would turn a list of numbers and words into words.
     return (
